@@ -1,0 +1,1 @@
+"""The model: softmax, its loss and its derivatives."""

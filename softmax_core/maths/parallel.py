@@ -1,0 +1,74 @@
+"""Spreads rows over the cores.
+
+Our own threads do it, with BLAS held to one thread: that way the exponentials run in parallel too,
+and the separate thread pools of NumPy and SciPy do not fight. Chunks depend on the data's shape
+alone and are summed in order, so the number of cores never changes a result.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+import scipy.linalg  # noqa: F401  (loads SciPy's BLAS, so that the controller finds it)
+from threadpoolctl import ThreadpoolController
+
+CHUNK_VALUES = 3_000_000  # fits the last-level cache, and dwarfs the cost of a Python call
+FEWEST_VALUES_TO_SHARE = 500_000
+MOST_THREADS = 8  # beyond this, memory is the limit
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_blas = ThreadpoolController()
+_blas_lock = threading.Lock()
+_blas_limit = ExitStack()
+_blas_users = 0
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """The limit is process-wide, so the first fit to start sets it and the last to end lifts it."""
+    global _blas_users
+    with _blas_lock:
+        if not _blas_users:
+            _blas_limit.enter_context(_blas.limit(limits=1, user_api="blas"))
+        _blas_users += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if not _blas_users:
+                _blas_limit.close()
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One per process, because a forked child inherits a pool without its threads."""
+    return ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS), "softmax")
+
+
+def parallel_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    if len(items) == 1:
+        return [work(items[0])]
+    handling = np.geterr()  # which is per thread
+
+    def work_as_caller(item: Item) -> Result:
+        with np.errstate(**handling):
+            return work(item)
+
+    with single_threaded_blas():
+        return list(_pool(os.getpid()).map(work_as_caller, items))
+
+
+def chunks(rows: int, width: int) -> list[slice]:
+    """Equal runs of rows; an even number of them, unless one is too small to share."""
+    values = rows * width
+    count = 1 if values < FEWEST_VALUES_TO_SHARE else 2 * -(-values // (2 * CHUNK_VALUES))
+    size = max(1, -(-rows // count))
+    return [slice(start, start + size) for start in range(0, max(rows, 1), size)]

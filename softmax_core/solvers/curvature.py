@@ -1,0 +1,94 @@
+"""The Hessian of J, estimated from the rows that matter.
+
+    H = (1/m) Σᵢ (diag(pᵢ) − pᵢ pᵢᵀ) ⊗ xᵢ xᵢᵀ  +  λI
+
+A row that is classified with confidence adds almost nothing. So a row is kept with a chance in
+proportion to its error 1 − p[y], and weighted by the inverse of that chance. Features are measured
+from `objective.centre`.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from softmax_core.arrays import Floats, Ints
+from softmax_core.maths.objective import Objective, Point
+from softmax_core.maths.parallel import chunks, parallel_map
+from softmax_core.maths.products import outer_sum
+from softmax_core.maths.softmax import class_scores, softmax
+
+STRIDE = 4  # a change in score
+CHEAP_PRODUCT = 3_000_000  # multiplications; below this, sampling saves nothing
+
+
+def importance_sample(importance: Floats, size: float) -> tuple[Ints, Floats]:
+    """At most about `size` rows, and the weights that make sums over them unbiased."""
+    chance = np.minimum(1, importance * (size / (importance.sum() + 1e-300)))
+    # Every time the running total passes a whole number, take that row: even, and repeatable.
+    rows = np.flatnonzero(np.diff(np.floor(np.cumsum(chance) + 0.5), prepend=0))
+    return rows, 1 / chance[rows]
+
+
+@dataclass(frozen=True)
+class Curvature:
+    objective: Objective
+    X: Floats  # the kept rows, centred
+    p: Floats  # their probabilities
+    weight: Floats  # (rows, 1): each one's share of the mean over all rows
+    damping: Floats  # (K, n): added to the diagonal, like λ
+
+    @property
+    def chunks(self) -> list[slice]:
+        return chunks(*self.X.shape)
+
+    @property
+    def class_weights(self) -> Floats:
+        """Each row's weight in each class's own block of H."""
+        return self.p * (1 - self.p) * self.weight
+
+    def times(self, direction: Floats) -> Floats:
+        """H · direction, in one pass over the kept rows."""
+        W, b = direction[:, :-1], direction[:, -1]
+
+        def chunk_sum(rows: slice) -> Floats:
+            X, p = self.X[rows], self.p[rows]
+            change = class_scores(W, b, X)
+            change -= (p * change).sum(axis=1, keepdims=True)
+            change *= p * self.weight[rows]
+            return np.column_stack([outer_sum(change, X), change.sum(axis=0)])
+
+        product: Floats = sum(parallel_map(chunk_sum, self.chunks), np.zeros_like(direction))
+        product[:, :-1] += (self.objective.lam + self.damping) * W
+        return product * self.objective.free
+
+    def matrix(self) -> Floats:
+        """H written out, undamped, one row and column per parameter: for small problems only."""
+        X = np.column_stack([self.X, np.ones(len(self.X))]) * np.sqrt(self.weight)
+        classes, n = self.objective.free.shape
+        pX = (self.p[:, :, None] * X[:, None, :]).reshape(len(X), classes * n)
+        H: Floats = -pX.T @ pX
+        ridge = np.diag([self.objective.lam] * (n - 1) + [0])
+        for k in range(classes):
+            own = (X.T * (self.p[:, k] * (1 - self.p[:, k]))) @ X + ridge
+            H[k * n : (k + 1) * n, k * n : (k + 1) * n] = own
+        return H
+
+
+def curvature_at(objective: Objective, point: Point, sample_size: float) -> Curvature:
+    m, centre = len(objective.y), objective.centre
+    p = np.vstack(parallel_map(lambda rows: softmax(point.scores[rows]), objective.score_chunks))
+    if m * objective.free.size < CHEAP_PRODUCT:
+        kept, weight = np.arange(m), np.ones(m)
+    else:
+        kept, weight = importance_sample(1 - p[np.arange(m), objective.y], sample_size)
+    X = np.empty((len(kept), len(centre)), centre.dtype)
+
+    def gather(rows: slice) -> None:
+        np.subtract(objective.X[kept[rows]], centre, out=X[rows])
+
+    parallel_map(gather, chunks(len(kept), 8 * len(centre)))
+    # A rare feature can look flat, and send its weight flying. Curvature in proportion to the
+    # gradient holds such a step to the weight's own size, or STRIDE, and fades at the optimum.
+    pull = np.abs(objective.centred(point.gradient)[:, :-1])
+    damping = pull * objective.reach / (STRIDE + np.abs(point.params[:, :-1]) * objective.reach)
+    return Curvature(objective, X, np.asfortranarray(p[kept]), weight[:, None] / m, damping)

@@ -1,0 +1,47 @@
+"""How far to go along a direction. Scores are linear in the step, so no trial touches X."""
+
+import numpy as np
+
+from softmax_core.arrays import Floats
+from softmax_core.maths.objective import Objective, Point
+from softmax_core.maths.parallel import parallel_map
+from softmax_core.maths.softmax import cross_entropy, weight_decay
+
+FLAT_ENOUGH = 0.1  # of the slope at the start
+MOST_TRIALS = 40
+
+
+def line_search(objective: Objective, point: Point, direction: Floats) -> tuple[float, Point]:
+    """The step length at which J stops falling (0 if it never falls), and the point there."""
+    change, m = objective.scores(direction), len(objective.y)
+
+    def loss_and_slope(step: float) -> tuple[float, float]:
+        def chunk_sums(rows: slice) -> tuple[float, float]:
+            scores = point.scores[rows] + step * change[rows]
+            loss, residual = cross_entropy(scores, objective.y[rows])
+            return loss, float((residual * change[rows]).sum())
+
+        loss, slope = np.sum(parallel_map(chunk_sums, objective.score_chunks), axis=0) / m
+        penalty, decay = weight_decay((point.params + step * direction)[:, :-1], objective.lam)
+        return loss + penalty, slope + (decay * direction[:, :-1]).sum()
+
+    first_slope = float((point.gradient * direction).sum())
+    if not first_slope < 0:
+        return 0.0, point
+    short, short_slope, long, long_slope, step = 0.0, first_slope, np.inf, np.inf, 1.0
+    for _ in range(MOST_TRIALS):
+        loss, slope = loss_and_slope(step)
+        if loss < point.loss and abs(slope) <= FLAT_ENOUGH * -first_slope:
+            break
+        if slope < 0:
+            short, short_slope = step, slope
+        else:
+            long, long_slope = step, np.nan_to_num(slope, nan=np.inf)
+        # Aim where a straight line through two slopes crosses zero, but always make headway.
+        if long == np.inf:
+            step *= np.clip(first_slope / min(first_slope - slope, first_slope / 4), 1.3, 4)
+        else:
+            step = short + (long - short) * np.clip(short_slope / (short_slope - long_slope), 0.2, 0.8)
+    else:
+        step = short
+    return step, objective.at(point.params + step * direction, point.scores + step * change)

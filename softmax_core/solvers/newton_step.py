@@ -1,0 +1,90 @@
+"""Solves H d = −∇J for Newton's direction d, by the cheapest means that is good enough."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from softmax_core.arrays import Floats
+from softmax_core.maths.objective import Point
+from softmax_core.solvers.curvature import Curvature
+from softmax_core.solvers.preconditioner import (
+    Preconditioner,
+    block_cost,
+    cholesky_factor,
+    cholesky_solve,
+    diagonal_preconditioner,
+    with_blocks,
+)
+
+ROUGHLY, TIGHTLY = 0.1, 1e-4  # how far conjugate gradients shrink their squared residual
+MOST_CG_STEPS = 200
+STEP_OVERHEAD = 1e7  # Python's share of a step, in multiplications
+MOST_MATRIX_VALUES = 20_000_000
+
+
+@dataclass(frozen=True)
+class NewtonStep:
+    direction: Floats  # for features measured from the objective's centre
+    gain: float  # the fall in J that the quadratic model predicts
+    work: float  # multiplications spent since blocks were last built
+    preconditioner: Preconditioner | None = None
+
+
+def newton_step(
+    curvature: Curvature, point: Point, tol: float, last: NewtonStep | None
+) -> NewtonStep:
+    """Rent or buy: pay for a better solve once the steps taken without it have cost as much."""
+    objective = curvature.objective
+    downhill = -objective.centred(point.gradient)
+    step_cost = 3 * curvature.X.size * objective.classes + STEP_OVERHEAD
+    work = last.work if last else 0.0
+
+    matrix_values = (len(curvature.X) + downhill.size) * downhill.size
+    if matrix_values < MOST_MATRIX_VALUES and matrix_values * downhill.size < work + 3 * step_cost:
+        direction = _solve_exactly(curvature, downhill)
+        return NewtonStep(direction, float((downhill * direction).sum()) / 2, work)
+
+    preconditioner = last.preconditioner if last else None
+    if not (preconditioner and preconditioner.factors) or work > block_cost(curvature, preconditioner):
+        preconditioner = diagonal_preconditioner(curvature)
+        if work + 3 * step_cost > block_cost(curvature, preconditioner):
+            preconditioner, work = with_blocks(curvature, preconditioner), 0.0
+    direction, gain, steps = _conjugate_gradients(curvature, preconditioner, downhill, point.loss, tol)
+    return NewtonStep(direction, gain, work + steps * step_cost, preconditioner)
+
+
+def _solve_exactly(curvature: Curvature, downhill: Floats) -> Floats:
+    free = np.flatnonzero(curvature.objective.free)
+    H = curvature.matrix()[np.ix_(free, free)]
+    direction = np.zeros_like(downhill)
+    direction.flat[free] = cholesky_solve(cholesky_factor(H), downhill.ravel()[free])
+    if curvature.objective.parameterization == "full":
+        direction -= direction.mean(axis=0)
+    return direction
+
+
+def _conjugate_gradients(
+    curvature: Curvature, preconditioner: Preconditioner, downhill: Floats, loss: float, tol: float
+) -> tuple[Floats, float, int]:
+    """The direction, its predicted gain, and the steps that it took."""
+    objective, residual = curvature.objective, downhill.copy()
+    search = preconditioner.solve(residual) * objective.free
+    size = first_size = float((residual * search).sum())
+    direction, gain, steps = np.zeros_like(search), 0.0, 0
+    while (steps := steps + 1) < MOST_CG_STEPS:
+        bend = curvature.times(search)
+        along = float((search * bend).sum())
+        if not (along > 0 and size > 0):
+            break
+        direction += size / along * search
+        residual -= size / along * bend
+        gain += size / along * size / 2
+        guess = preconditioner.solve(residual) * objective.free
+        size, last_size = float((residual * guess).sum()), size
+        # A tiny gain may end the fit, so it has to be measured well.
+        if size <= first_size * (ROUGHLY if gain > tol * loss / 100 else TIGHTLY):
+            break
+        if objective.gap_bound(residual, loss) < tol * loss / 4:
+            break
+        search = guess + size / last_size * search
+    return direction, gain, steps
