@@ -1,0 +1,1 @@
+"""Data sets: MNIST, uploaded files, and how they are split."""

@@ -1,0 +1,85 @@
+"""Turns a table into numbers: fitted by scikit-learn, kept as plain values so that it can be saved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from softmax_core.arrays import Floats
+from softmax_core.data.cells import as_numbers, as_text, folded
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MISSING = "(missing)"
+
+
+@dataclass(frozen=True)
+class NumberColumn:
+    name: str
+    fill: float  # the training median, for missing cells
+    mean: float
+    scale: float
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [self.name]
+
+    def encode(self, cells: pd.Series) -> Floats:
+        numbers, unreadable = as_numbers(cells)
+        if unreadable.any() and numbers.isna().all():
+            example = cells[unreadable].iloc[0]
+            raise ValueError(f"Column “{self.name}” should hold numbers, not “{example}”.")
+        return (numbers.fillna(self.fill).to_numpy(float)[:, None] - self.mean) / self.scale
+
+
+@dataclass(frozen=True)
+class TextColumn:
+    name: str
+    categories: tuple[str, ...]  # one feature each; a value never seen sets none of them
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [f"{self.name} = {category}" for category in self.categories]
+
+    def encode(self, cells: pd.Series) -> Floats:
+        position = {folded(category): index for index, category in enumerate(self.categories)}
+        codes, values = as_text(cells).fillna(MISSING).factorize()
+        found = np.array([position.get(folded(value), -1) for value in values], int)[codes]
+        return (found[:, None] == np.arange(len(self.categories))).astype(float)
+
+
+@dataclass(frozen=True)
+class TableEncoding:
+    columns: tuple[NumberColumn | TextColumn, ...]
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [name for column in self.columns for name in column.feature_names]
+
+    def encode(self, table: pd.DataFrame) -> Floats:
+        by_name = {folded(str(name)): name for name in table.columns}
+        for column in self.columns:
+            if folded(column.name) not in by_name:
+                raise ValueError(f"The model needs a column “{column.name}”, and there is none.")
+        return np.hstack([c.encode(table[by_name[folded(c.name)]]) for c in self.columns])
+
+
+def fit_encoding(training: pd.DataFrame) -> TableEncoding:
+    """Numbers are imputed and standardised; text is one-hot encoded."""
+    from sklearn.impute import SimpleImputer  # slow to import, and only tables need it
+    from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+    columns: dict[str, NumberColumn | TextColumn] = {}
+    numbers = training.select_dtypes("number")
+    if len(numbers.columns):
+        imputer = SimpleImputer(strategy="median", keep_empty_features=True)
+        scaler = StandardScaler().fit(imputer.fit_transform(numbers.to_numpy(float)))
+        for name, *values in zip(numbers, imputer.statistics_, scaler.mean_, scaler.scale_, strict=True):
+            columns[name] = NumberColumn(name, *map(float, values))
+    for name in training.columns.difference(numbers.columns):
+        encoder = OneHotEncoder().fit(training[[name]].fillna(MISSING).to_numpy(object))
+        columns[name] = TextColumn(name, tuple(encoder.categories_[0]))
+    return TableEncoding(tuple(columns[name] for name in training.columns))

@@ -1,0 +1,42 @@
+"""The MNIST that ships in `assets/`."""
+
+import gzip
+from dataclasses import dataclass
+from functools import cache
+
+from softmax_core.arrays import Bytes, Ints
+from softmax_core.assets import asset
+from softmax_core.data.dataset import Dataset
+from softmax_core.data.idx import parse_idx
+
+DIGITS = tuple("0123456789")
+CREDIT = "MNIST: Yann LeCun, Corinna Cortes and Christopher Burges, from NIST data. CC BY-SA 3.0."
+
+
+@dataclass(frozen=True)
+class Digits:
+    images: Bytes  # (m, 28, 28), read-only
+    labels: Ints
+
+
+@cache
+def load_mnist() -> tuple[Digits, Digits]:
+    """The 60,000 training and the 10,000 test digits."""
+
+    def read(name: str) -> Bytes:
+        return parse_idx(gzip.decompress(asset("mnist", f"{name}-ubyte.gz").read_bytes()))
+
+    def digits(part: str) -> Digits:
+        labels = read(f"{part}-labels-idx1").astype(int)
+        labels.flags.writeable = False  # Every caller shares it.
+        return Digits(read(f"{part}-images-idx3"), labels)
+
+    return digits("train"), digits("t10k")
+
+
+@cache
+def mnist() -> Dataset:
+    train, test = load_mnist()
+    return Dataset(
+        "mnist", "MNIST", DIGITS, train.images, train.labels, test.images, test.labels, digits=True
+    )

@@ -1,0 +1,1 @@
+"""Fitted models: predicting, explaining, saving and loading."""

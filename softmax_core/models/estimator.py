@@ -1,0 +1,88 @@
+"""Softmax regression as a scikit-learn classifier."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from softmax_core.arrays import Floats
+from softmax_core.checks import check_choice, check_number
+from softmax_core.maths.objective import Parameterization
+from softmax_core.maths.softmax import class_scores, log_softmax, softmax
+from softmax_core.models.arrays_in import FLOATS, objective_from_arrays
+from softmax_core.solvers.driver import DEFAULT_TOL, SOFTMAX_SOLVERS, Method, Solver, minimise
+
+
+class SoftmaxRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Minimises J = mean cross-entropy + (lam / 2) ‖W‖², starting from zero.
+
+    A fit has converged when J is within `tol` (relative) of its minimum; `outcome_` says whether it
+    did. `learning_rate` is for `solver="gd"`. No solver here draws random numbers, so
+    `random_state` changes nothing. `docs/library.md` lists every parameter and attribute.
+    """
+
+    def __init__(
+        self,
+        lam: float = 1e-4,
+        parameterization: Parameterization = "full",
+        solver: Solver = "auto",
+        max_iter: int = 100,
+        fit_intercept: bool = True,
+        tol: float = DEFAULT_TOL,
+        learning_rate: float = 0.5,
+        random_state: int | None = None,
+    ) -> None:
+        self.lam = lam
+        self.parameterization = parameterization
+        self.solver = solver
+        self.max_iter = max_iter
+        self.fit_intercept = fit_intercept
+        self.tol = tol
+        self.learning_rate = learning_rate
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        check_choice("solver", self.solver, SOFTMAX_SOLVERS)
+        check_number("max_iter", self.max_iter, 1, 1e9, whole=True)
+        check_number("tol", self.tol, 0, 1)
+        check_number("learning_rate", self.learning_rate, 1e-30, 1e30)
+        X, y = validate_data(self, X, y, dtype=FLOATS, ensure_all_finite=False)
+        objective, self.classes_ = objective_from_arrays(
+            X, y, self.lam, self.parameterization, self.fit_intercept, self.tol
+        )
+        losses: list[float] = []
+        method = Method(self.solver, self.max_iter, self.tol, self.learning_rate)
+        fit = minimise(objective, method, lambda _, point: losses.append(point.loss))
+        self.coef_, self.intercept_ = fit.point.params[:, :-1], fit.point.params[:, -1]
+        self.n_iter_, self.outcome_, self.loss_curve_ = fit.iterations, fit.outcome, losses
+        if fit.outcome == "diverged":
+            message = "The fit diverged and kept its last finite weights. Lower learning_rate."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        elif fit.outcome != "converged" and self.solver == "auto" and self.lam > 0:
+            message = f"The fit {fit.outcome} before J was within tol. Raise max_iter, lam or tol."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def _scores(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        return class_scores(self.coef_, self.intercept_, rows)
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """A score per class or, as scikit-learn asks for two classes, their difference."""
+        scores = self._scores(X)
+        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        return softmax(self._scores(X))
+
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        return log_softmax(self._scores(X))
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        best = self._scores(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])

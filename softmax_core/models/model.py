@@ -1,0 +1,103 @@
+"""A fitted model, which applies its own features."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from softmax_core.arrays import Bytes, Floats
+from softmax_core.assets import asset
+from softmax_core.data.encoding import TableEncoding
+from softmax_core.data.files import Source
+from softmax_core.digits.features import SIDE, ImageFeatures, image_features
+from softmax_core.digits.photos import photo_to_image
+from softmax_core.digits.strokes import strokes_to_image
+from softmax_core.maths.network import Dense
+from softmax_core.maths.softmax import class_scores, softmax
+
+SHIPPED = ("handwriting", "pixels")
+SURE_ABOVE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    W: Floats
+    b: Floats
+    class_names: tuple[str, ...]
+    features: ImageFeatures | TableEncoding
+    reads_digits: bool
+    about: Mapping[str, Any] = field(default_factory=dict)  # its settings, and where its data is from
+    hidden: Dense | None = None
+    # Further classes, as rows of [W, b], for what is no digit. They count only in `is_sure`.
+    non_digits: Floats | None = None
+
+    def encode(self, inputs: Any) -> Floats:
+        """Features, from a DataFrame for a table's model and from images otherwise."""
+        if not isinstance(self.features, TableEncoding):
+            return image_features(_checked_images(inputs), self.features)
+        if not hasattr(inputs, "columns"):
+            raise ValueError("This model was trained on a table: give it a DataFrame.")
+        return self.features.encode(inputs)
+
+    def scores(self, X: Floats) -> Floats:
+        return class_scores(self.W, self.b, self.hidden.forward(X) if self.hidden else X)
+
+    def predict_proba(self, inputs: Any) -> Floats:
+        """(m, K), with columns in the order of `class_names`."""
+        return softmax(self.scores(self.encode(inputs)))
+
+    def is_sure(self, images: Bytes) -> Any:
+        """For each image, whether the best class outweighs all the others, non-digits included."""
+        X = self.encode(images)
+        scores = self.scores(X)
+        if self.non_digits is not None:
+            scores = np.hstack([scores, class_scores(self.non_digits[:, :-1], self.non_digits[:, -1], X)])
+        return softmax(scores)[:, : len(self.class_names)].max(axis=1) > SURE_ABOVE
+
+    def read_strokes(self, strokes: Iterable[ArrayLike]) -> Floats | None:
+        """Ten probabilities, or None for no ink. Points are (x, y) at any scale, y downward."""
+        return self._read(strokes_to_image(strokes))
+
+    def read_image(self, source: Source) -> Floats | None:
+        """Ten probabilities for a PNG, JPEG or WebP picture, or None for a blank page."""
+        return self._read(photo_to_image(source))
+
+    def _read(self, image: Bytes | None) -> Floats | None:
+        if not self.reads_digits:
+            raise ValueError("This model was not trained on digits, so it cannot read one.")
+        return None if image is None else np.asarray(self.predict_proba(image[None])[0])
+
+    def save(self, target: str | os.PathLike[str] | IO[bytes]) -> None:
+        from softmax_core.models.model_file import write_model
+
+        write_model(self, target)
+
+
+def _checked_images(inputs: Any) -> Bytes:
+    images = np.asarray(inputs)
+    if images.shape[1:] not in ((SIDE, SIDE), (SIDE**2,)) or images.dtype.kind not in "iuf":
+        raise ValueError(f"Images must be numbers of shape (m, 28, 28), not {images.shape}.")
+    if images.dtype != np.uint8 and images.size:
+        if not 0 <= images.min() <= images.max() <= 255:
+            raise ValueError("Pixels must run from 0 to 255, with no NaN.")
+        if images.dtype.kind == "f" and 0 < images.max() <= 1:
+            raise ValueError("Pixels must run from 0 to 255; these stop at 1. Multiply by 255.")
+    return images.reshape(-1, SIDE, SIDE)
+
+
+def load_model(source: Source) -> Model:
+    """A shipped model, "handwriting" or "pixels", or a file written by `Model.save`."""
+    from softmax_core.models.model_file import read_model
+
+    return _shipped(source) if isinstance(source, str) and source in SHIPPED else read_model(source)
+
+
+@cache
+def _shipped(name: str) -> Model:
+    return load_model(asset("models", f"{name}.npz"))

@@ -1,0 +1,101 @@
+"""The `.npz` model format, described in `docs/model-file.md`. It never holds a pickle."""
+
+import io
+import json
+import os
+import zipfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from softmax_core.arrays import Floats
+from softmax_core.data.encoding import NumberColumn, TableEncoding, TextColumn
+from softmax_core.data.files import MEGABYTE, Source, read_bytes
+from softmax_core.digits.features import FEATURE_COUNTS, ImageFeatures
+from softmax_core.maths.network import ACTIVATIONS, Dense
+from softmax_core.models.model import Model
+
+FORMAT, VERSION = "softmax-lab-model", 1
+MOST_MEGABYTES = 50
+
+
+def write_model(model: Model, target: str | os.PathLike[str] | IO[bytes]) -> None:
+    header: dict[str, Any] = {
+        "format": FORMAT,
+        "version": VERSION,
+        "class_names": model.class_names,
+        "reads_digits": model.reads_digits,
+        "features": model.features if isinstance(model.features, str) else asdict(model.features),
+        "about": model.about,
+    }
+    arrays: dict[str, Any] = {"W": model.W, "b": model.b}
+    if model.hidden:
+        header["activation"] = model.hidden.activation
+        arrays |= {"hidden_W": model.hidden.W, "hidden_b": model.hidden.b}
+    if model.non_digits is not None:
+        arrays["non_digits"] = model.non_digits
+    packed = io.BytesIO()
+    np.savez_compressed(packed, header=json.dumps(header), **arrays)
+    if isinstance(target, str | os.PathLike):
+        Path(target).write_bytes(packed.getvalue())
+    else:
+        target.write(packed.getvalue())
+
+
+def read_model(source: Source) -> Model:
+    content = io.BytesIO(read_bytes(source, MOST_MEGABYTES))
+    problem = "This is not a Softmax Lab model file, or it is damaged. Save or download it again."
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) > MOST_MEGABYTES * MEGABYTE:
+            problem = f"This file unpacks to more than the limit of {MOST_MEGABYTES} MB."
+            raise ValueError
+        content.seek(0)
+        with np.load(content, allow_pickle=False) as arrays:
+            header = json.loads(arrays["header"].item())
+            if header["format"] == FORMAT and header["version"] > VERSION:
+                problem = "This model was saved by a newer Softmax Lab. Upgrade to open it."
+            if (header["format"], header["version"]) != (FORMAT, VERSION):
+                raise ValueError
+            return _model(header, arrays)
+    except Exception:  # A damaged file can fail in zipfile, zlib, NumPy, json or our own checks.
+        raise ValueError(problem) from None
+
+
+def _model(header: dict[str, Any], arrays: Any) -> Model:
+    def array(name: str, *shape: int) -> Floats:
+        values: Floats = arrays[name]
+        if values.shape != shape or values.dtype.kind != "f" or not np.isfinite(values).all():
+            raise ValueError
+        values.flags.writeable = False
+        return values
+
+    features: ImageFeatures | TableEncoding
+    if isinstance(header["features"], dict):
+        features = TableEncoding(tuple(map(_column, header["features"]["columns"])))
+        n = len(features.feature_names)
+    else:
+        features = header["features"]
+        n = FEATURE_COUNTS[header["features"]]
+    names, hidden, non_digits = tuple(map(str, header["class_names"])), None, None
+    if "non_digits" in arrays:
+        non_digits = array("non_digits", len(arrays["non_digits"]), n + 1)
+    if header.get("activation") in ACTIVATIONS:
+        width = len(arrays["hidden_b"])
+        hidden = Dense(array("hidden_W", width, n), array("hidden_b", width), header["activation"])
+        n = width
+    digits = bool(header["reads_digits"])
+    if len(names) < 2 or (digits and (len(names) != 10 or not isinstance(features, str))):
+        raise ValueError
+    W, b = array("W", len(names), n), array("b", len(names))
+    return Model(W, b, names, features, digits, dict(header["about"]), hidden, non_digits)
+
+
+def _column(saved: dict[str, Any]) -> NumberColumn | TextColumn:
+    if "categories" in saved:
+        return TextColumn(str(saved["name"]), tuple(map(str, saved["categories"])))
+    fill, mean, scale = (float(saved[key]) for key in ("fill", "mean", "scale"))
+    if not (np.isfinite([fill, mean, scale]).all() and scale > 0):
+        raise ValueError
+    return NumberColumn(str(saved["name"]), fill, mean, scale)

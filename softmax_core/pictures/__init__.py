@@ -1,0 +1,1 @@
+"""Weights, digits and curves as images."""

@@ -1,0 +1,1 @@
+"""Runs: settings in, a snapshot per iteration out."""

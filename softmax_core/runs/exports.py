@@ -1,0 +1,80 @@
+"""A run's results as CSV, and a script that repeats it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from softmax_core.data.built_in import BUILT_IN
+from softmax_core.data.encoding import TableEncoding
+from softmax_core.digits.features import DIRECTIONS, GRID
+from softmax_core.models.model import Model
+from softmax_core.runs.run import FIGURES, Run
+from softmax_core.runs.settings import Settings, differences
+
+_FORMULA = re.compile(r"\s*[=+\-@]")
+_NUMBER = re.compile(r"[+-]?[0-9.]+")
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> str:
+    """A spreadsheet would run a name such as =1+1, so such names get its mark for plain text."""
+
+    def plain(cell: object) -> object:
+        is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+        return f"'{cell}" if is_formula else cell
+
+    text = io.StringIO()
+    csv.writer(text).writerows(map(plain, row) for row in rows)
+    return text.getvalue()
+
+
+def history_csv(run: Run) -> str:
+    names = (*FIGURES, "loss")
+    return _csv([names, *([getattr(snapshot, name) for name in names] for snapshot in run.snapshots)])
+
+
+def weights_csv(model: Model) -> str:
+    if isinstance(model.features, TableEncoding):
+        names = model.features.feature_names
+    elif model.features == "directions":
+        grid = range(GRID)
+        names = [f"direction{d}_row{y}_column{x}" for d in range(DIRECTIONS) for y in grid for x in grid]
+    else:
+        names = [f"pixel{i}" for i in range(model.W.shape[1])]
+    rows = zip(model.class_names, model.b.tolist(), model.W.tolist(), strict=True)
+    return _csv([["class", "intercept", *names], *([name, b, *W] for name, b, W in rows)])
+
+
+def predictions_csv(model: Model, inputs: Any) -> str:
+    """Kaggle's form for images; for a table, each class's probability too."""
+    p, names = model.predict_proba(inputs), model.class_names
+    best = [names[k] for k in p.argmax(axis=1)]
+    if not isinstance(model.features, TableEncoding):
+        return _csv([("ImageId", "Label"), *enumerate(best, 1)])
+    header = ["row", "prediction", *(f"p({name})" for name in names)]
+    return _csv([header, *([i + 1, best[i], *row] for i, row in enumerate(p.round(6).tolist()))])
+
+
+def script(run: Run, reading: dict[str, Any]) -> str:
+    """`reading` holds the arguments of `read_dataset`, for uploaded data. `ascii` keeps names inert."""
+    settings = run.settings
+    values = {name: getattr(settings, name) for name in differences([settings, Settings()])}
+    if run.outcome in (None, "stopped"):
+        values["iterations"] = max(1, run.last.iteration)
+    values.pop("data", None)
+    if settings.data in BUILT_IN:
+        module, reader, arguments = "built_in", "built_in", ascii(settings.data)
+    else:
+        module, reader = "uploads", "read_dataset"
+        arguments = ", ".join(f"{name}={value!a}" for name, value in reading.items())
+    return f'''"""Repeats a Softmax Lab run. Any data files are looked for in the current folder."""
+
+from softmax_core.data.{module} import {reader}
+from softmax_core.runs.settings import Settings
+from softmax_core.runs.training import train
+
+dataset = {reader}({arguments})
+run = train(dataset, Settings({", ".join(f"{name}={value!a}" for name, value in values.items())}))
+print(f"J = {{run.last.loss:.6f}}, test accuracy = {{run.test_accuracy:.2%}}")
+'''

@@ -1,0 +1,78 @@
+"""From settings to a run."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from softmax_core.arrays import Floats, Ints
+from softmax_core.data.dataset import Dataset
+from softmax_core.maths.network import NetworkObjective
+from softmax_core.maths.objective import Differentiable, Objective, Point
+from softmax_core.maths.softmax import cross_entropy
+from softmax_core.runs.run import Run, Snapshot
+from softmax_core.runs.settings import Settings
+from softmax_core.runs.split import split
+from softmax_core.solvers.driver import Method, minimise
+
+MOST_SNAPSHOTS, FEWEST_SNAPSHOTS = 256, 16
+MOST_SNAPSHOT_VALUES = 2_500_000
+
+
+def train(
+    dataset: Dataset,
+    settings: Settings,
+    on_iteration: Callable[[Run], object] = lambda run: None,
+    start: Floats | None = None,
+) -> Run:
+    """`on_iteration` gets the run so far. It may block, to pause, or raise, to stop."""
+    parts, classes = split(dataset, settings), len(dataset.class_names)
+    shared = parts.X, parts.y, classes, settings.lam
+    objective: Differentiable = (
+        NetworkObjective(*shared, settings.width, settings.activation, settings.seed)
+        if settings.width
+        else Objective(*shared, settings.parameterization, settings.intercept)
+    )
+    validation = replace(objective, X=parts.validation_X, y=parts.validation_y)
+    run = Run(settings, dataset, parts.features, ())
+    seconds, since = 0.0, time.perf_counter()
+
+    def record(iteration: int, point: Point) -> None:
+        nonlocal run, seconds, since
+        seconds += time.perf_counter() - since
+        figures = point.data_loss, point.penalty, _accuracy(point.scores, objective.y)
+        held_out = _loss_and_accuracy(validation, point.params)
+        snapshot = Snapshot(iteration, seconds, *figures, *held_out, point.params.astype(np.float32))
+        run = replace(run, snapshots=(*_thinned(run.snapshots), snapshot))
+        on_iteration(run)
+        since = time.perf_counter()
+
+    method = Method(settings.solver, settings.iterations, learning_rate=settings.learning_rate, seed=settings.seed)
+    outcome = minimise(objective, method, record, start).outcome
+    return replace(run, outcome=outcome)
+
+
+def _accuracy(scores: Floats, y: Ints) -> float:
+    """A tie counts as a fair guess, so that a run starts at 1/K."""
+    best = scores == scores.max(axis=1, keepdims=True)
+    return float(np.mean(best[np.arange(len(y)), y] / best.sum(axis=1)))
+
+
+def _loss_and_accuracy(objective: Differentiable, params: Floats) -> tuple[float | None, float | None]:
+    if not len(objective.y):
+        return None, None
+    scores = np.asfortranarray(objective.scores(params))
+    return cross_entropy(scores, objective.y)[0] / len(objective.y), _accuracy(scores, objective.y)
+
+
+def _thinned(snapshots: tuple[Snapshot, ...]) -> tuple[Snapshot, ...]:
+    """Keeps the early iterations, where most happens, and an ever wider stride of the rest."""
+    if not snapshots:
+        return snapshots
+    most = int(np.clip(MOST_SNAPSHOT_VALUES // snapshots[0].params.size, FEWEST_SNAPSHOTS, MOST_SNAPSHOTS))
+    if len(snapshots) < most:
+        return snapshots
+    early = most // 4
+    stride = 1 << ((snapshots[-1].iteration - early) // (most - early - 2)).bit_length()
+    return tuple(s for s in snapshots if s.iteration < early or s.iteration % stride == 0)

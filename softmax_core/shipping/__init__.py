@@ -1,0 +1,1 @@
+"""Builds the models and the opening run in `assets/models/`."""

@@ -1,0 +1,24 @@
+"""Rebuilds everything in `assets/models/`."""
+
+import argparse
+
+from softmax_core.assets import asset
+from softmax_core.data.mnist import load_mnist, mnist
+from softmax_core.runs.opening import save_opening_run
+from softmax_core.runs.settings import Settings
+from softmax_core.runs.training import train
+from softmax_core.shipping.handwriting import fit_handwriting
+from softmax_core.shipping.pen_digits import read_pen_digits
+
+parser = argparse.ArgumentParser("python -m softmax_core.shipping", description=__doc__)
+parser.add_argument("strokes", help="UCI data set 81's pendigits-orig.tra, as text or gzipped")
+try:
+    written = read_pen_digits(parser.parse_args().strokes)
+except ValueError as problem:
+    parser.error(str(problem))
+
+save_opening_run(train(mnist(), Settings()))
+train(mnist(), Settings(solver="auto", validation_size=0)).model.save(asset("models", "pixels.npz"))
+handwriting = fit_handwriting(load_mnist()[0], written)
+handwriting.save(asset("models", "handwriting.npz"))
+print(f"handwriting: {handwriting.about['made']}")
