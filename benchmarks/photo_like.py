@@ -18,7 +18,10 @@ def photograph(strokes, rng, paper="plain", size=(1200, 900), share=None):
     span = height * (share or rng.uniform(0.15, 0.7))
     if paper in ("ruled", "squared"):
         gap, tilt = min(span * rng.uniform(0.3, 1.1), height / 3), rng.normal(0, 0.04)
-        style = {"fill": tuple(int(v) for v in rng.uniform(0.85, 1.1) * np.array([165, 185, 215])), "width": max(1, round(height / 450))}
+        style = {
+            "fill": tuple(int(v) for v in rng.uniform(0.85, 1.1) * np.array([165, 185, 215])),
+            "width": max(1, round(height / 450)),
+        }
         for at in np.arange(-width, 2 * width, gap) + rng.uniform(0, gap):
             draw.line([0, at, width, at + tilt * width], **style)
             if paper == "squared":

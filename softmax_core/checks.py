@@ -10,9 +10,7 @@ def _shown(value: object) -> str:
     return repr(value) if len(repr(value)) < 40 else f"{repr(value)[:37]}…"
 
 
-def check_number(
-    name: str, value: object, low: float, high: float, *, whole: bool = False
-) -> None:
+def check_number(name: str, value: object, low: float, high: float, *, whole: bool = False) -> None:
     is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
     if not (is_number and low <= value <= high):  # type: ignore[operator]
         kind, style = ("whole number", ",.0f") if whole else ("number", "g")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -23,7 +24,7 @@ _NUMBER = {
 
 def folded(text: str) -> str:
     """What is left of a name without its letter case and stray spaces."""
-    return " ".join(text.split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
 def is_missing(cell: str) -> bool:
@@ -31,7 +32,7 @@ def is_missing(cell: str) -> bool:
 
 
 def parse_number(cell: str, decimal: str) -> float | None:
-    plain = _DECORATION.sub("", cell).replace("−", "-").strip()
+    plain = _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-").strip()
     if plain.startswith("(") and plain.endswith(")"):  # an accountant's minus
         plain = f"-{plain[1:-1]}"
     plain = plain.removeprefix("'")  # a spreadsheet's "keep as text"
@@ -72,7 +73,12 @@ def as_numbers(cells: pd.Series, decimal: str = ".") -> tuple[pd.Series, pd.Seri
         return numbers.where(numbers.abs() < 1e100), numbers.abs() >= 1e100
     text = cells.fillna("").astype(str)
     values = text.unique()
-    numbers = text.map({value: parse_number(value, decimal) for value in values}).astype(float)
+    # The file's mark settles doubtful cells; one that only the other mark explains is not doubtful.
+    usual, other = (
+        text.map({v: parse_number(v, mark) for v in values}).astype(float)
+        for mark in (decimal, ".,".replace(decimal, ""))
+    )
+    numbers = usual.fillna(other)
     numbers = numbers.where(numbers.abs() < 1e100)
     return numbers, numbers.isna() & ~text.isin([value for value in values if is_missing(value)])
 
@@ -80,11 +86,15 @@ def as_numbers(cells: pd.Series, decimal: str = ".") -> tuple[pd.Series, pd.Seri
 def as_text(cells: pd.Series) -> pd.Series:
     """The cells as names, NaN where missing. Spellings that fold alike become the commonest one."""
     if cells.dtype.kind in "iuf":
-        cells = cells.map({n: np.format_float_positional(n, trim="-") for n in cells.dropna().unique()})
+        cells = cells.map(
+            {n: np.format_float_positional(n, trim="-") for n in cells.dropna().unique()}
+        )
     text = cells.fillna("").astype(str)
     counts = text.value_counts(sort=False)
     spellings: Counter[str] = Counter()
     for value, count in zip(counts.index, counts, strict=True):
         spellings[" ".join(value.split())] += count
     usual = {folded(spelling): spelling for spelling, _ in reversed(spellings.most_common())}
-    return text.map({value: None if is_missing(value) else usual[folded(value)] for value in counts.index}).astype(object)
+    return text.map(
+        {value: None if is_missing(value) else usual[folded(value)] for value in counts.index}
+    ).astype(object)

@@ -77,7 +77,9 @@ def fit_encoding(training: pd.DataFrame) -> TableEncoding:
     if len(numbers.columns):
         imputer = SimpleImputer(strategy="median", keep_empty_features=True)
         scaler = StandardScaler().fit(imputer.fit_transform(numbers.to_numpy(float)))
-        for name, *values in zip(numbers, imputer.statistics_, scaler.mean_, scaler.scale_, strict=True):
+        for name, *values in zip(
+            numbers, imputer.statistics_, scaler.mean_, scaler.scale_, strict=True
+        ):
             columns[name] = NumberColumn(name, *map(float, values))
     for name in training.columns.difference(numbers.columns):
         encoder = OneHotEncoder().fit(training[[name]].fillna(MISSING).to_numpy(object))

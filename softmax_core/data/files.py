@@ -15,7 +15,11 @@ def read_bytes(source: Source, most_megabytes: int) -> bytes:
     """The file's content, unpacked if it is gzipped. The limit holds before and after unpacking."""
     limit = most_megabytes * MEGABYTE
     try:
-        with nullcontext(source) if hasattr(source, "read") else open(os.fspath(source), "rb") as file:
+        with (
+            nullcontext(source)
+            if hasattr(source, "read")
+            else open(os.fspath(source), "rb") as file
+        ):
             if file.seekable():
                 file.seek(0)
             content = file.read(limit + 1)
@@ -24,7 +28,9 @@ def read_bytes(source: Source, most_megabytes: int) -> bytes:
         if content.startswith(b"\x1f\x8b") and len(content) <= limit:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise ValueError("This gzip file is damaged or cut short. Pack or fetch it again.") from None
+        raise ValueError(
+            "This gzip file is damaged or cut short. Pack or fetch it again."
+        ) from None
     except OSError as error:
         raise ValueError(f"Cannot read {source}: {error.strerror}.") from None
     except (TypeError, UnicodeError):

@@ -38,7 +38,9 @@ class Sheet:
 
 
 def parse_sheet(content: bytes) -> Sheet:
-    text, notes = _workbook_as_csv(content) if content.startswith(b"PK\x03\x04") else (_decode(content), [])
+    text, notes = (
+        _workbook_as_csv(content) if content.startswith(b"PK\x03\x04") else (_decode(content), [])
+    )
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     separator, sample = _best_split(text[:SAMPLE_CHARACTERS], whole=len(text) <= SAMPLE_CHARACTERS)
     width = _usual_width(sample)
@@ -59,7 +61,11 @@ def parse_sheet(content: bytes) -> Sheet:
 
     names = _column_names(header or [], width)
     columns = {names[i]: _typed(cells[i], names[i], decimal, notes) for i in range(width)}
-    empty = [name for i, name in enumerate(names) if not (header and "".join(header[i : i + 1]).strip()) and columns[name].isna().all()]
+    empty = [
+        name
+        for i, name in enumerate(names)
+        if not (header and "".join(header[i : i + 1]).strip()) and columns[name].isna().all()
+    ]
     table = pd.DataFrame({name: column for name, column in columns.items() if name not in empty})
     if header is None:
         table.columns = pd.Index(_column_names([], table.shape[1]))
@@ -71,7 +77,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def _decode(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+    ).best()
     if match is None or "\0" in (text := str(match)):
         raise ValueError("This is not a CSV, TSV or xlsx file. Save the table as one of those.")
     return text.removeprefix("\ufeff")
@@ -97,16 +105,23 @@ def _workbook_as_csv(content: bytes) -> tuple[str, list[str]]:
                 if (seen := seen + len(row) + 1) > MOST_WORKBOOK_CELLS:
                     raise too_large
                 rows.append(row)
-            if sheet.sheet_state == "visible" and sum(sum(c is not None for c in row) > 1 for row in rows) > 3:
+            if (
+                sheet.sheet_state == "visible"
+                and sum(sum(c is not None for c in row) > 1 for row in rows) > 3
+            ):
                 text, width = io.StringIO(), max(map(len, rows))
                 if width * len(rows) > MOST_WORKBOOK_CELLS:
                     raise too_large
                 csv.writer(text).writerows([*row, *[None] * (width - len(row))] for row in rows)
-                return text.getvalue(), [f"Read the sheet “{sheet.title}”."] * (len(book.worksheets) > 1)
+                return text.getvalue(), [f"Read the sheet “{sheet.title}”."] * (
+                    len(book.worksheets) > 1
+                )
     except Exception as error:  # openpyxl lets its parsers' many errors through
         if error is too_large:
             raise
-        raise ValueError("This is not a readable xlsx workbook. Save it again, or as CSV.") from None
+        raise ValueError(
+            "This is not a readable xlsx workbook. Save it again, or as CSV."
+        ) from None
     raise ValueError("No sheet of this workbook holds a table.")
 
 
@@ -149,20 +164,36 @@ def _find_header(sample: Sample, width: int) -> tuple[list[str] | None, int]:
     """The header, if there is one, and the index of the first row of data."""
     rows = [row + [""] * (width - len(row)) for _, row in sample[:200]]
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    full = [i for i, count in enumerate(filled) if count >= max(2, np.median(filled) * 0.6) and len(sample[i][1]) >= width - 1]
+    full = [
+        i
+        for i, count in enumerate(filled)
+        if count >= max(2, np.median(filled) * 0.6) and len(sample[i][1]) >= width - 1
+    ]
     if not full:
         raise ValueError("Found no table: it needs at least two rows and two columns.")
     columns = list(zip(*rows[min(len(rows) // 2, full[0] + 10) :], strict=False))
     numeric = [i for i, column in enumerate(columns) if _mostly_numbers(column)]
 
     def is_data(row: list[str]) -> bool:
-        if not numeric:  # Names in a header do not come up again below it.
-            again = [sum(folded(other[i]) == folded(row[i]) for other in rows) > 1 for i in range(width)]
-            return sum(again) > width / 2
+        # A header's names do not come up again below it.
+        recurs = [
+            sum(folded(other[i]) == folded(row[i]) for other in rows) > 1
+            for i in range(width)
+            if i not in numeric and row[i].strip()
+        ]
+        if not numeric:
+            return sum(recurs) > len(recurs) / 2
         numbers = [row[i].strip() for i in numeric if is_number(row[i])]
         words = [i for i in numeric if not is_number(row[i]) and not is_missing(row[i])]
-        counting = len(numbers) > 2 and all(n.isdecimal() for n in numbers) and set(np.diff([float(n) for n in numbers])) == {1}
-        return len(words) <= len(numbers) / 4 and not (row is rows[full[0]] and (counting or words))
+        # Columns may be named by numbers: 0, 1, 2 and so on, or years.
+        whole = [int(number) for number in numbers if number.isdecimal()]
+        counting = (
+            len(whole) == len(numbers) > 1
+            and set(np.diff(whole)) == {1}
+            and (len(whole) > 2 or bool(recurs))
+        )
+        is_numbered_header = counting and row is rows[full[0]] and not any(recurs)
+        return len(words) <= len(numbers) / (1 if any(recurs) else 2) and not is_numbered_header
 
     first = next((i for i in full if is_data(rows[i])), full[0] + 1)
     if first >= len(sample):
@@ -184,7 +215,11 @@ def _read_cells(
     text: str, line: int, separator: str, width: int, sample: list[list[str]], decimal: str
 ) -> pd.DataFrame:
     """Pandas reads plain numbers itself, for speed; all else stays text until `_typed`."""
-    marked = {i for row in sample for i, cell in enumerate(row) if "." in cell} if decimal == "," else set()
+    marked = (
+        {i for row in sample for i, cell in enumerate(row) if "." in cell}
+        if decimal == ","
+        else set()
+    )
     body = text.split("\n", line)[line]
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -199,7 +234,11 @@ def _read_cells(
             )
     except pd.errors.ParserError:
         cells = None
-    if cells is not None and cells.pop(width).isna().all() and isinstance(cells.index, pd.RangeIndex):
+    if (
+        cells is not None
+        and cells.pop(width).isna().all()
+        and isinstance(cells.index, pd.RangeIndex)
+    ):
         return cells
     reader = csv.reader(io.StringIO(body), delimiter=separator, skipinitialspace=True)
     with contextlib.suppress(csv.Error):
@@ -212,7 +251,9 @@ def _read_cells(
     raise ValueError("A quotation mark in this file is never closed.")
 
 
-def _without_clutter(cells: pd.DataFrame, header: list[str] | None, notes: list[str]) -> pd.DataFrame:
+def _without_clutter(
+    cells: pd.DataFrame, header: list[str] | None, notes: list[str]
+) -> pd.DataFrame:
     """Drops repeated headers, totals, and remarks that stand alone on their row."""
     filled = cells.notna().to_numpy()
     if not filled.any():
@@ -226,9 +267,13 @@ def _without_clutter(cells: pd.DataFrame, header: list[str] | None, notes: list[
     is_total = lead.str.fullmatch(r"(grand )?(total|totals|sum):?").to_numpy()
     clutter |= is_total & (is_total.sum() == 1) & (np.arange(len(lead)) >= len(lead) - 5)
     if header:
-        clutter |= (lead == folded(header[used[0]])) & (cells[used[-1]].astype(str).str.strip() == "".join(header[used[-1] :][:1]).strip())
+        clutter |= (lead == folded(header[used[0]])) & (
+            cells[used[-1]].astype(str).str.strip() == "".join(header[used[-1] :][:1]).strip()
+        )
     if clutter.any():
-        notes.append(f"Skipped {counted(int(clutter.sum()), 'row')} of totals, remarks or repeated headers.")
+        notes.append(
+            f"Skipped {counted(int(clutter.sum()), 'row')} of totals, remarks or repeated headers."
+        )
     return cells[~clutter]
 
 
@@ -253,5 +298,7 @@ def _typed(cells: pd.Series, name: str, decimal: str, notes: list[str]) -> pd.Se
         # A few numbers and one recurring word, as in 1, 2, 3, "more", are all names.
         if numbers.nunique() <= 10 and len(slips) > 2 and slips.str.contains(r"\w").all():
             return as_text(cells)
-        notes.append(f"In “{name}”, treated {counted(len(slips), 'cell')} with no number, such as “{slips.iloc[0]}”, as missing.")
+        notes.append(
+            f"In “{name}”, treated {counted(len(slips), 'cell')} with no number, such as “{slips.iloc[0]}”, as missing."
+        )
     return numbers

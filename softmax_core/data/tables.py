@@ -11,7 +11,14 @@ from numpy.typing import NDArray
 
 from softmax_core.data.cells import as_text, folded
 from softmax_core.data.files import Source, read_bytes
-from softmax_core.data.sheets import MOST_CELLS, MOST_COLUMNS, MOST_MEGABYTES, Sheet, counted, parse_sheet
+from softmax_core.data.sheets import (
+    MOST_CELLS,
+    MOST_COLUMNS,
+    MOST_MEGABYTES,
+    Sheet,
+    counted,
+    parse_sheet,
+)
 
 MOST_CLASSES = MOST_CATEGORIES = 100
 LABEL_NAMES = ("label", "class", "target", "species", "outcome", "survived", "diagnosis", "y")
@@ -35,21 +42,26 @@ def read_table(
 
 def labelled(sheet: Sheet, label: str | None, leave_out: Collection[str] | None) -> Table:
     cells, notes = sheet.cells, list(sheet.notes)
-    label = guess_label(cells) if label is None else _column(cells, label)
-    if leave_out is None:
-        leave_out = id_like_columns(cells)
-        if ids := [name for name in leave_out if name != label]:
-            notes.append(f"Left out as ID-like: {_listed(ids)}.")
+    if label is None:
+        label = guess_label(cells)
+        notes.append(f"Took “{label}” for the label.")
+    label = _column(cells, label)
+    ids = [name for name in id_like_columns(cells) if name != label]
+    leave_out = ids if leave_out is None else [_column(cells, name) for name in leave_out]
+    if ids := [name for name in ids if name in leave_out]:
+        notes.append(f"Left out as ID-like: {_listed(ids)}.")
     names = as_text(cells[label])
     if not 2 <= names.nunique() <= MOST_CLASSES:
         raise ValueError(
             f"“{label}” has {counted(names.nunique(), 'different value')}, and a label needs 2 to "
             f"{MOST_CLASSES}. Choose another label column."
         )
-    features = cells.drop(columns=list({label, *(_column(cells, name) for name in leave_out)}))
+    features = cells.drop(columns=list({label, *leave_out}))
     if names.isna().any():
         notes.append(f"Dropped {counted(int(names.isna().sum()), 'row')} without a label.")
         features, names = features[names.notna()].reset_index(drop=True), names.dropna()
+    if lone := sorted(names.drop_duplicates(keep=False)):
+        notes.append(f"Classes of a single row, which may be slips: {_listed(lone)}.")
     _check_size(features)
     if missing := int(features.isna().to_numpy().sum()):
         notes.append(
@@ -66,7 +78,13 @@ def guess_label(cells: pd.DataFrame) -> str:
     edges = [names[0], names[-1]] if len(names) == 785 else [names[-1], names[0]]
     named = [name for usual in LABEL_NAMES for name in names if folded(name) == usual]
     text = [name for name in names if cells[name].dtype == object]
-    for name in [*named, *(name for name in edges if name in text), *edges, *text, *reversed(names)]:
+    for name in [
+        *named,
+        *(name for name in edges if name in text),
+        *edges,
+        *text,
+        *reversed(names),
+    ]:
         values = cells[name].dropna()
         discrete = name in text or (values % 1 == 0).all()
         if discrete and 2 <= values.nunique() <= min(MOST_CLASSES, max(2, len(values) / 2)):
@@ -85,7 +103,9 @@ def id_like_columns(cells: pd.DataFrame) -> list[str]:
         numbers = np.sort(values.dropna().to_numpy())
         steps = np.diff(numbers)
         counting = np.mean(steps == 1) > 0.9 and (len(numbers) > 100 or numbers[0] in (0, 1))
-        return bool(steps.all() and (numbers % 1 == 0).all() and (counting or ID_NAME.fullmatch(name)))
+        return bool(
+            steps.all() and (numbers % 1 == 0).all() and (counting or ID_NAME.fullmatch(name))
+        )
 
     return [str(name) for name, values in cells.items() if is_id(str(name), values)]
 
@@ -94,7 +114,9 @@ def _column(cells: pd.DataFrame, name: str) -> str:
     for column in cells.columns:
         if folded(column) == folded(str(name)):
             return column
-    raise ValueError(f"There is no column “{name}”. The columns are {_listed(list(cells.columns))}.")
+    raise ValueError(
+        f"There is no column “{name}”. The columns are {_listed(list(cells.columns))}."
+    )
 
 
 def _listed(names: list[str]) -> str:

@@ -37,7 +37,9 @@ def read_dataset(
     """One table, or two or four IDX files, split as the app splits them."""
     if len(sources) == 1:
         return table_dataset(read_table(sources[0], label, leave_out), "file", "Your data")
-    return idx_dataset([read_bytes(source, MOST_MEGABYTES) for source in sources], "file", "Your data")
+    return idx_dataset(
+        [read_bytes(source, MOST_MEGABYTES) for source in sources], "file", "Your data"
+    )
 
 
 def table_dataset(table: Table, key: str, title: str) -> Dataset:
@@ -59,7 +61,9 @@ def idx_dataset(contents: Sequence[bytes], key: str, title: str) -> Dataset:
             "if you have them, for testing. Choose them together."
         )
     if len(set(lengths)) < len(lengths):
-        raise ValueError("Both IDX sets have the same length, so their labels cannot be told apart.")
+        raise ValueError(
+            "Both IDX sets have the same length, so their labels cannot be told apart."
+        )
     values, codes = np.unique(np.concatenate(labels), return_inverse=True)
     if not 2 <= len(values) <= MOST_CLASSES:
         raise ValueError(f"The labels name {len(values)} classes; 2 to {MOST_CLASSES} are allowed.")
@@ -68,7 +72,9 @@ def idx_dataset(contents: Sequence[bytes], key: str, title: str) -> Dataset:
         return _described(_with_test_split(key, title, names, images[0], codes))
     training, test = np.split(codes, lengths[:1])
     order = even_shuffle(training)
-    return _described(Dataset(key, title, names, images[0][order], training[order], images[1], test))
+    return _described(
+        Dataset(key, title, names, images[0][order], training[order], images[1], test)
+    )
 
 
 def _as_images(features: pd.DataFrame) -> Bytes | None:
@@ -78,16 +84,29 @@ def _as_images(features: pd.DataFrame) -> Bytes | None:
     pixels = features.to_numpy(np.float32)
     if not 0 <= pixels.min() <= pixels.max() <= 255:
         return None
-    return np.rint(pixels * 255 if pixels.max() <= 1 else pixels).astype(np.uint8, order="C").reshape(-1, SIDE, SIDE)
+    return (
+        np.rint(pixels * 255 if pixels.max() <= 1 else pixels)
+        .astype(np.uint8, order="C")
+        .reshape(-1, SIDE, SIDE)
+    )
 
 
-def _with_test_split(key: str, title: str, names: tuple[str, ...], inputs: "Inputs", labels: Ints) -> Dataset:
+def _with_test_split(
+    key: str, title: str, names: tuple[str, ...], inputs: "Inputs", labels: Ints
+) -> Dataset:
     if len(labels) < FEWEST_ROWS:
         raise ValueError(f"Training and testing need at least {FEWEST_ROWS} labelled rows.")
     training, test = np.split(even_shuffle(labels), [round(len(labels) * (1 - TEST_SHARE))])
     note = f"Set {counted(len(test), 'row')} aside for testing, from every class in proportion."
     return Dataset(
-        key, title, names, rows_of(inputs, training), labels[training], rows_of(inputs, test), labels[test], notes=(note,)
+        key,
+        title,
+        names,
+        rows_of(inputs, training),
+        labels[training],
+        rows_of(inputs, test),
+        labels[test],
+        notes=(note,),
     )
 
 
@@ -111,7 +130,11 @@ def read_unlabelled(source: Source, encoding: TableEncoding | None) -> "Inputs":
     """The rows to predict: a table for `encoding`, or images if there is none."""
     content = read_bytes(source, MOST_MEGABYTES)
     if encoding is None:
-        images = parse_idx(content) if is_idx(content) else _as_images(parse_sheet(content).cells.iloc[:, -(SIDE**2) :])
+        images = (
+            parse_idx(content)
+            if is_idx(content)
+            else _as_images(parse_sheet(content).cells.iloc[:, -(SIDE**2) :])
+        )
         if images is None or images.ndim != 3:
             raise ValueError("This model reads images: 784 columns of grey values, or an IDX file.")
         return images

@@ -37,8 +37,9 @@ def deskew(images: Floats) -> Floats:
     return slid.reshape(images.shape)
 
 
-def _evened(images: Floats) -> Floats:
-    """Stretched about the middle towards the usual spread of ink; a narrow digit only part way."""
+def straightened(images: Floats) -> Floats:
+    """Deskewed, then stretched towards the usual spread of ink; a narrow digit only part way."""
+    images = deskew(images)
     offsets = _AXIS - SIDE / 2
     profiles = np.stack([images.sum(axis=2), images.sum(axis=1)])
     profiles /= profiles.sum(axis=2, keepdims=True) + 1e-6
@@ -51,7 +52,7 @@ def _evened(images: Floats) -> Floats:
 
 def edge_directions(images: Floats) -> Floats:
     """(m, DIRECTIONS, GRID, GRID): how much edge faces each way near each cell of a grid."""
-    padded = np.pad(_evened(deskew(images)), ((0, 0), (1, 1), (1, 1)))
+    padded = np.pad(straightened(images), ((0, 0), (1, 1), (1, 1)))
     across, down = padded[:, :, 2:] - padded[:, :, :-2], padded[:, 2:] - padded[:, :-2]
     dx = (across[:, :-2] + 2 * across[:, 1:-1] + across[:, 2:]).ravel()  # Sobel
     dy = (down[:, :, :-2] + 2 * down[:, :, 1:-1] + down[:, :, 2:]).ravel()

@@ -18,7 +18,9 @@ def ink_on_paper(grey: Floats) -> tuple[Floats, float]:
         grey = 1 - grey
     paper = _paper(grey)
     # Relative to the paper, so that shadows do not matter; but a dark desk's grain is not ink.
-    darkness = (paper - grey) / (paper + 0.01) * np.minimum(1, paper / (0.55 * paper.max() + 0.01)) ** 3
+    darkness = (
+        (paper - grey) / (paper + 0.01) * np.minimum(1, paper / (0.55 * paper.max() + 0.01)) ** 3
+    )
     low, middle = np.percentile(darkness[::3, ::3], [10, 30])
     darkness -= 2 * middle - low  # about the paper's own median, even if ink covers half of it
     noise = 1.5 * float(middle - low)
@@ -41,7 +43,9 @@ def _paper(grey: Floats) -> Floats:
 def _ink_is_light(grey: Floats) -> bool:
     """Paper is what most of a neighbourhood looks like, and ink is what departs from it."""
     fine = grey[:: 1 + len(grey) // 400, :: 1 + grey.shape[1] // 400]
-    brightest_sheet = ndimage.grey_erosion(fine, int(WIDEST_STROKE * max(fine.shape)) | 1, mode="constant").max()
+    brightest_sheet = ndimage.grey_erosion(
+        fine, int(WIDEST_STROKE * max(fine.shape)) | 1, mode="constant"
+    ).max()
     if brightest_sheet > min(0.7, max(0.35, 1.7 * np.percentile(fine, 10))):
         return False  # white paper, or paper on a dark desk
     step = max(1, max(fine.shape) // 30)
@@ -76,15 +80,23 @@ def _ruling(darkness: Floats) -> Floats:
     def strength(tilt: float) -> float:
         """Lines at about this slope make some rows much darker than others."""
         y = rows[:, None] + np.rint(tilt * x[probes]).astype(int)
-        return float(np.diff(sample[y.clip(0, height - 1), np.arange(len(probes))].mean(axis=1)).var())
+        return float(
+            np.diff(sample[y.clip(0, height - 1), np.arange(len(probes))].mean(axis=1)).var()
+        )
 
     tilts = max(TILTS, key=strength) + PERSPECTIVE
     lines = np.array([lines_at(tilt) for tilt in tilts])
     runs, count = ndimage.label(lines.any(axis=0))
     # A lone line may be a tightly cropped 1, and wide ones the bars of a cropped digit.
-    if count < 2 or np.median(np.bincount(runs)[1:]) > 8 + 0.01 * height or min(height, width) < 120:
+    if (
+        count < 2
+        or np.median(np.bincount(runs)[1:]) > 8 + 0.01 * height
+        or min(height, width) < 120
+    ):
         return ruling
     for tilt, found in zip(tilts, lines, strict=True):
         y = (rows[found > 0, None] + np.rint(tilt * x).astype(int)).clip(0, height - 1)
-        ruling[y, np.arange(width)] = np.maximum(ruling[y, np.arange(width)], found[found > 0, None])
+        ruling[y, np.arange(width)] = np.maximum(
+            ruling[y, np.arange(width)], found[found > 0, None]
+        )
     return np.asarray(ndimage.maximum_filter1d(ruling, 3, axis=0))

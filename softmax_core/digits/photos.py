@@ -67,7 +67,9 @@ def _digit_mask(darkness: Floats, floor: float) -> Mask | None:
     inner = pieces[rim : len(ink) - rim, rim : ink.shape[1] - rim]
     inner_area = np.bincount(inner.ravel(), minlength=count + 1)[1:]
     darkest = np.asarray(ndimage.maximum(darkness[ink], pieces[ink], np.arange(1, count + 1)))
-    first = int(np.argmax(np.sqrt(inner_area + 0.01 * mass) * sizes * darkest**2 / (1 + 9 * at_frame)))
+    first = int(
+        np.argmax(np.sqrt(inner_area + 0.01 * mass) * sizes * darkest**2 / (1 + 9 * at_frame))
+    )
     if sizes[first] < max(8, 0.015 * max(ink.shape)):
         return None
     kept = np.arange(count) == first

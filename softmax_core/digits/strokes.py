@@ -39,12 +39,15 @@ def _as_arrays(strokes: Iterable[ArrayLike]) -> list[Floats]:
 
 def _without_strays(strokes: list[Floats]) -> list[Floats]:
     sizes = np.array([np.ptp(points, axis=0).max() for points in strokes])
-    body = np.vstack([s for s, size in zip(strokes, sizes, strict=True) if size >= STRAY * sizes.max()])
+    body = np.vstack(
+        [s for s, size in zip(strokes, sizes, strict=True) if size >= STRAY * sizes.max()]
+    )
     low, high, reach = body.min(axis=0), body.max(axis=0), STRAY * sizes.max()
     return [
         points
         for points, size in zip(strokes, sizes, strict=True)
-        if size >= SPECK * sizes.max() and ((points >= low - reach) & (points <= high + reach)).all(axis=1).any()
+        if size >= SPECK * sizes.max()
+        and ((points >= low - reach) & (points <= high + reach)).all(axis=1).any()
     ]
 
 

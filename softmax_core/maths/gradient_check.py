@@ -7,7 +7,9 @@ import numpy as np
 from softmax_core.arrays import Floats
 from softmax_core.maths.objective import Differentiable, Objective
 
-MOST_PARAMETERS = 100  # Each costs two passes over the data; beyond this, a seeded choice stands in.
+MOST_PARAMETERS = (
+    100  # Each costs two passes over the data; beyond this, a seeded choice stands in.
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ def compare_gradients(objective: Differentiable, step: float = 1e-5) -> Gradient
     def central_difference(index: int) -> float:
         nudge = np.zeros_like(params)
         nudge.flat[index] = h = step * unit.flat[index]
-        return float(objective.at(params + nudge).loss - objective.at(params - nudge).loss) / (2 * h)
+        return float(objective.at(params + nudge).loss - objective.at(params - nudge).loss) / (
+            2 * h
+        )
 
     numeric = np.array([central_difference(index) for index in chosen])
     return GradientCheck(objective.at(params).gradient.ravel()[chosen], numeric)

@@ -46,7 +46,9 @@ def initial_weights(outputs: int, inputs: int, rng: np.random.Generator) -> Floa
     return rng.uniform(-limit, limit, (outputs, inputs))
 
 
-def layers(params: Floats, width: int, classes: int, activation: Activation) -> tuple[Dense, Floats, Floats]:
+def layers(
+    params: Floats, width: int, classes: int, activation: Activation
+) -> tuple[Dense, Floats, Floats]:
     """The hidden layer and the output's W and b, from one vector: both W, then both b."""
     hidden_W, W, hidden_b, b = np.split(params, -np.cumsum([classes, width, classes * width])[::-1])
     return Dense(hidden_W.reshape(width, -1), hidden_b, activation), W.reshape(classes, width), b
@@ -70,7 +72,9 @@ class NetworkObjective(Differentiable):
     def scores(self, params: Floats) -> Floats:
         hidden, W, b = layers(params, self.width, self.classes, self.activation)
         pieces = chunks(len(self.y), self.X.shape[1])
-        return np.vstack(parallel_map(lambda rows: class_scores(W, b, hidden.forward(self.X[rows])), pieces))
+        return np.vstack(
+            parallel_map(lambda rows: class_scores(W, b, hidden.forward(self.X[rows])), pieces)
+        )
 
     def at(self, params: Floats) -> Point:
         hidden, W, b = layers(params, self.width, self.classes, self.activation)

@@ -33,7 +33,9 @@ def objective_from_arrays(
     if len(classes) < 2:
         raise ValueError("y holds only one class; softmax regression needs at least two.")
     rows = in_working_precision(X, tol)
-    return Objective(rows, codes, len(classes), float(lam), parameterization, fit_intercept), classes
+    return Objective(
+        rows, codes, len(classes), float(lam), parameterization, fit_intercept
+    ), classes
 
 
 def check_gradient(

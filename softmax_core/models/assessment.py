@@ -31,7 +31,9 @@ class Assessment:
     def confusion(self) -> Ints:
         """Counts, with a row per true class and a column per predicted class."""
         classes = self.probabilities.shape[1]
-        return np.bincount(self.labels * classes + self.predicted, minlength=classes**2).reshape(classes, classes)
+        return np.bincount(self.labels * classes + self.predicted, minlength=classes**2).reshape(
+            classes, classes
+        )
 
     def precision_and_recall(self) -> tuple[Floats, Floats]:
         """NaN for a class that is never predicted, or never occurs."""
@@ -53,7 +55,10 @@ class Assessment:
         """For each tenth of confidence that has examples: mean confidence, accuracy and count."""
         bins = np.minimum((self.confidence * BINS).astype(int), BINS - 1)
         counts = np.bincount(bins)
-        confidence, right = np.bincount(bins, self.confidence), np.bincount(bins, self.predicted == self.labels)
+        confidence, right = (
+            np.bincount(bins, self.confidence),
+            np.bincount(bins, self.predicted == self.labels),
+        )
         used = counts > 0
         return confidence[used] / counts[used], right[used] / counts[used], counts[used]
 

@@ -23,7 +23,9 @@ class Explanation:
 
     def evidence(self, winner: int, rival: int) -> tuple[Floats, float]:
         """Each feature's share of the winner's lead in score, and the intercepts' share."""
-        return self.parts[winner] - self.parts[rival], float(self.intercepts[winner] - self.intercepts[rival])
+        return self.parts[winner] - self.parts[rival], float(
+            self.intercepts[winner] - self.intercepts[rival]
+        )
 
 
 def explain(model: Model, x: Floats) -> Explanation:

@@ -9,7 +9,7 @@ from functools import cache
 from typing import IO, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from softmax_core.arrays import Bytes, Floats
 from softmax_core.assets import asset
@@ -32,9 +32,11 @@ class Model:
     class_names: tuple[str, ...]
     features: ImageFeatures | TableEncoding
     reads_digits: bool
-    about: Mapping[str, Any] = field(default_factory=dict)  # its settings, and where its data is from
+    about: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # its settings, and where its data is from
     hidden: Dense | None = None
-    # Further classes, as rows of [W, b], for what is no digit. They count only in `is_sure`.
+    # Further classes, as rows of [W, b], for what is no digit. They count only in `judge`.
     non_digits: Floats | None = None
 
     def encode(self, inputs: Any) -> Floats:
@@ -52,13 +54,13 @@ class Model:
         """(m, K), with columns in the order of `class_names`."""
         return softmax(self.scores(self.encode(inputs)))
 
-    def is_sure(self, images: Bytes) -> Any:
-        """For each image, whether the best class outweighs all the others, non-digits included."""
+    def judge(self, images: Bytes) -> tuple[Floats, NDArray[np.bool_]]:
+        """Probabilities, and whether the best class outweighs all the rest, non-digits included."""
         X = self.encode(images)
-        scores = self.scores(X)
-        if self.non_digits is not None:
-            scores = np.hstack([scores, class_scores(self.non_digits[:, :-1], self.non_digits[:, -1], X)])
-        return softmax(scores)[:, : len(self.class_names)].max(axis=1) > SURE_ABOVE
+        scores = with_others = self.scores(X)
+        if (others := self.non_digits) is not None:
+            with_others = np.hstack([scores, class_scores(others[:, :-1], others[:, -1], X)])
+        return softmax(scores), softmax(with_others)[:, : scores.shape[1]].max(axis=1) > SURE_ABOVE
 
     def read_strokes(self, strokes: Iterable[ArrayLike]) -> Floats | None:
         """Ten probabilities, or None for no ink. Points are (x, y) at any scale, y downward."""

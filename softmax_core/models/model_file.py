@@ -48,7 +48,10 @@ def read_model(source: Source) -> Model:
     content = io.BytesIO(read_bytes(source, MOST_MEGABYTES))
     problem = "This is not a Softmax Lab model file, or it is damaged. Save or download it again."
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) > MOST_MEGABYTES * MEGABYTE:
+        if (
+            sum(part.file_size for part in zipfile.ZipFile(content).infolist())
+            > MOST_MEGABYTES * MEGABYTE
+        ):
             problem = f"This file unpacks to more than the limit of {MOST_MEGABYTES} MB."
             raise ValueError
         content.seek(0)

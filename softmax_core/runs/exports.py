@@ -31,7 +31,9 @@ def _csv(rows: Iterable[Sequence[object]]) -> str:
 
 def history_csv(run: Run) -> str:
     names = (*FIGURES, "loss")
-    return _csv([names, *([getattr(snapshot, name) for name in names] for snapshot in run.snapshots)])
+    return _csv(
+        [names, *([getattr(snapshot, name) for name in names] for snapshot in run.snapshots)]
+    )
 
 
 def weights_csv(model: Model) -> str:
@@ -39,7 +41,9 @@ def weights_csv(model: Model) -> str:
         names = model.features.feature_names
     elif model.features == "directions":
         grid = range(GRID)
-        names = [f"direction{d}_row{y}_column{x}" for d in range(DIRECTIONS) for y in grid for x in grid]
+        names = [
+            f"direction{d}_row{y}_column{x}" for d in range(DIRECTIONS) for y in grid for x in grid
+        ]
     else:
         names = [f"pixel{i}" for i in range(model.W.shape[1])]
     rows = zip(model.class_names, model.b.tolist(), model.W.tolist(), strict=True)

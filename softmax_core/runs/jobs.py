@@ -33,7 +33,8 @@ class Lane:
 
 
 FITS = Lane(turn_seconds=4, patience_seconds=150)
-SUBPROCESSES = Lane(turn_seconds=math.inf, patience_seconds=15)
+QUICK_FITS = Lane(turn_seconds=0.5, patience_seconds=150)  # so as not to wait behind long ones
+LADDER = Lane(turn_seconds=math.inf, patience_seconds=15)
 
 
 class _Abandoned(Exception):  # noqa: N818  (an exit from the work's loop, not an error)
@@ -106,7 +107,7 @@ class Job(Generic[Value]):
         if wanted:
             self._last_seen = time.monotonic()
         if not self.tickets or time.monotonic() - self._last_seen > self._lane.patience_seconds:
-            self.problem = "This work ended because nobody was waiting for it. Start it again."
+            self.problem = "Stopped before its end."
             raise _Abandoned
         return self._lane.turn_seconds == math.inf or max(wanted, default=0) > self.reports
 

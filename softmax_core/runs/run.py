@@ -61,14 +61,20 @@ class Run:
     def until(self, iteration: float) -> Self:
         """The run as it stood at its first snapshot from that iteration on."""
         count = 1 + bisect_left(self.snapshots, iteration, key=lambda snapshot: snapshot.iteration)
-        return self if count >= len(self.snapshots) else replace(self, snapshots=self.snapshots[:count], outcome=None)
+        return (
+            self
+            if count >= len(self.snapshots)
+            else replace(self, snapshots=self.snapshots[:count], outcome=None)
+        )
 
     @cached_property
     def model(self) -> Model:
         """The model at the last snapshot."""
         settings, dataset, params = self.settings, self.dataset, self.last.params
         if settings.width:
-            hidden, W, b = layers(params, settings.width, len(dataset.class_names), settings.activation)
+            hidden, W, b = layers(
+                params, settings.width, len(dataset.class_names), settings.activation
+            )
         else:
             hidden, W, b = None, params[:, :-1], params[:, -1]
         about = {

@@ -39,7 +39,11 @@ class Split:
 
 def split_sizes(dataset: Dataset, settings: Settings) -> tuple[int, int]:
     """Rows for training and for validation."""
-    total, training, validation = len(dataset.labels), settings.training_size, settings.validation_size
+    total, training, validation = (
+        len(dataset.labels),
+        settings.training_size,
+        settings.validation_size,
+    )
     if validation is None:
         validation = max(0, min(total // 6, total - (training or 0)))
     if training is None:
@@ -55,7 +59,11 @@ def split_sizes(dataset: Dataset, settings: Settings) -> tuple[int, int]:
 def split_rows(dataset: Dataset, settings: Settings) -> tuple[Ints, Ints]:
     """Training takes the first rows, and validation the last."""
     (training, validation), total = split_sizes(dataset, settings), len(dataset.labels)
-    order = np.random.default_rng(settings.seed).permutation(total) if settings.seed else np.arange(total)
+    order = (
+        np.random.default_rng(settings.seed).permutation(total)
+        if settings.seed
+        else np.arange(total)
+    )
     return np.sort(order[:training]), np.sort(order[total - validation :])
 
 

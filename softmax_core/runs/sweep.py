@@ -18,7 +18,9 @@ LAMS = tuple(float(f"{lam:.1e}") for lam in np.logspace(-1, -6, 10))
 
 def sweep_settings(settings: Settings) -> Settings:
     """What a sweep keeps of the visitor's settings: it always fits to the optimum."""
-    return replace(settings, lam=LAMS[0], solver="auto", iterations=100, learning_rate=Settings().learning_rate)
+    return replace(
+        settings, lam=LAMS[0], solver="auto", iterations=100, learning_rate=Settings().learning_rate
+    )
 
 
 def sweep(
@@ -35,7 +37,12 @@ def sweep(
         start = runs[-1].last.params.astype(float) if runs else None
         if start is not None and len(runs) > 1:  # Optima move smoothly with log λ: extend the line.
             start += start - runs[-2].last.params
-        run = train(dataset, replace(sweep_settings(settings), lam=lam), lambda _, done=runs: on_progress(done), start)  # type: ignore[misc]
+        run = train(
+            dataset,
+            replace(sweep_settings(settings), lam=lam),
+            lambda _, done=runs: on_progress(done),
+            start,
+        )  # type: ignore[misc]
         runs += (replace(run, snapshots=(run.last,)),)
     return runs
 

@@ -43,12 +43,19 @@ def train(
         seconds += time.perf_counter() - since
         figures = point.data_loss, point.penalty, _accuracy(point.scores, objective.y)
         held_out = _loss_and_accuracy(validation, point.params)
-        snapshot = Snapshot(iteration, seconds, *figures, *held_out, point.params.astype(np.float32))
+        snapshot = Snapshot(
+            iteration, seconds, *figures, *held_out, point.params.astype(np.float32)
+        )
         run = replace(run, snapshots=(*_thinned(run.snapshots), snapshot))
         on_iteration(run)
         since = time.perf_counter()
 
-    method = Method(settings.solver, settings.iterations, learning_rate=settings.learning_rate, seed=settings.seed)
+    method = Method(
+        settings.solver,
+        settings.iterations,
+        learning_rate=settings.learning_rate,
+        seed=settings.seed,
+    )
     outcome = minimise(objective, method, record, start).outcome
     return replace(run, outcome=outcome)
 
@@ -59,7 +66,9 @@ def _accuracy(scores: Floats, y: Ints) -> float:
     return float(np.mean(best[np.arange(len(y)), y] / best.sum(axis=1)))
 
 
-def _loss_and_accuracy(objective: Differentiable, params: Floats) -> tuple[float | None, float | None]:
+def _loss_and_accuracy(
+    objective: Differentiable, params: Floats
+) -> tuple[float | None, float | None]:
     if not len(objective.y):
         return None, None
     scores = np.asfortranarray(objective.scores(params))
@@ -70,7 +79,9 @@ def _thinned(snapshots: tuple[Snapshot, ...]) -> tuple[Snapshot, ...]:
     """Keeps the early iterations, where most happens, and an ever wider stride of the rest."""
     if not snapshots:
         return snapshots
-    most = int(np.clip(MOST_SNAPSHOT_VALUES // snapshots[0].params.size, FEWEST_SNAPSHOTS, MOST_SNAPSHOTS))
+    most = int(
+        np.clip(MOST_SNAPSHOT_VALUES // snapshots[0].params.size, FEWEST_SNAPSHOTS, MOST_SNAPSHOTS)
+    )
     if len(snapshots) < most:
         return snapshots
     early = most // 4

@@ -8,29 +8,48 @@ from functools import partial
 
 from softmax_core.data.built_in import BUILT_IN
 from softmax_core.data.dataset import Dataset
-from softmax_core.runs.jobs import Ticket
+from softmax_core.runs.jobs import FITS, QUICK_FITS, Ticket, Value
 from softmax_core.runs.opening import opening_run
 from softmax_core.runs.run import Run
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import split_sizes
 from softmax_core.runs.training import train
 
+QUICK_VALUES = 500_000_000  # read in the whole fit: about half a second's work
 REPLAY_SECONDS = 4
 SLOWEST_REPLAY = 5  # iterations a second
 SHORTEST_SECONDS = 0.5  # Even an instant fit is seen to move.
 
 
+def ticket_for(
+    work: Callable[[Dataset, Settings, Callable[[Value], None]], Value],
+    dataset: Dataset,
+    settings: Settings,
+    is_present: Callable[[], bool],
+) -> Ticket[Value]:
+    """Queues a run or a sweep. Each upload is a data set of its own, so its jobs are never shared."""
+    rows, _ = split_sizes(dataset, settings)  # Refuses at once what the job would refuse later.
+    is_quick = rows * dataset.inputs[:1].size * settings.iterations < QUICK_VALUES
+    return Ticket(
+        (work, dataset, settings),
+        partial(work, dataset, settings),
+        is_present,
+        remember=dataset.key in BUILT_IN,
+        lane=QUICK_FITS if is_quick else FITS,
+    )
+
+
 class Watch:
-    def __init__(self, dataset: Dataset, settings: Settings, is_present: Callable[[], bool]) -> None:
-        split_sizes(dataset, settings)  # Refuses at once what the job would refuse later.
+    def __init__(
+        self, dataset: Dataset, settings: Settings, is_present: Callable[[], bool]
+    ) -> None:
         self.dataset, self.settings = dataset, settings
         self.problem: str | None = None
         self._ticket: Ticket[Run] | None = None
         self._run = opening_run() if settings == Settings() else None
         if self._run is None:
-            work = partial(train, dataset, settings)
-            shared = dataset.key in BUILT_IN
-            self._ticket = Ticket((dataset, settings), work, is_present, remember=shared)
+            self._ticket = ticket_for(train, dataset, settings, is_present)
+        self._seen_whole = False
         self._held_at: float | None = None  # the iteration shown, while paused or scrubbing
         self._shown: Run | None = None
         self._play_from(0)
@@ -53,15 +72,21 @@ class Watch:
             return None
         position = self._held_at
         if position is None:
-            seconds = min(REPLAY_SECONDS, run.last.iteration / SLOWEST_REPLAY) if self.replaying else SHORTEST_SECONDS
+            seconds = (
+                min(REPLAY_SECONDS, run.last.iteration / SLOWEST_REPLAY)
+                if self.replaying
+                else SHORTEST_SECONDS
+            )
             share = (time.monotonic() - self._began) / max(seconds, 0.01)
             position = self._origin + share * run.last.iteration
         self._shown = run.until(position)
+        self._seen_whole |= self._shown.outcome is not None
         return self._shown
 
     @property
     def computing(self) -> bool:
-        return self.run is None and self.problem is None or self._ticket is not None
+        _ = self.run  # notices a job that has ended
+        return self._ticket is not None
 
     @property
     def paused(self) -> bool:
@@ -71,7 +96,9 @@ class Watch:
     def moving(self) -> bool:
         """Whether what is shown will change by itself."""
         if self._held_at is not None:
-            return self.computing and (self._run is None or self._run.last.iteration < self._held_at)
+            return self.computing and (
+                self._run is None or self._run.last.iteration < self._held_at
+            )
         return self.computing or self._shown is not self._run
 
     @property
@@ -80,12 +107,21 @@ class Watch:
         return self._ticket.job.ahead if self._ticket else 0
 
     def pause(self) -> None:
-        self.go_to(shown.last.iteration if (shown := self.shown) else 0)
+        self._go_to(shown.last.iteration if (shown := self.shown) else 0)
 
     def step(self) -> None:
-        self.go_to(shown.last.iteration + 1 if (shown := self.shown) else 0)
+        self._go_to(shown.last.iteration + 1 if (shown := self.shown) else 0)
 
-    def go_to(self, iteration: float) -> None:
+    def scrub(self, snapshot: int) -> None:
+        if run := self.run:
+            self._go_to(run.snapshots[min(snapshot, len(run.snapshots) - 1)].iteration)
+
+    def skip_to_end(self) -> None:
+        """Shows all that there is, and follows whatever is still to come."""
+        self._play_from(math.inf)
+        self._seen_whole = not self.computing
+
+    def _go_to(self, iteration: float) -> None:
         self._held_at = iteration
         if self._ticket:
             self._ticket.want(iteration + 1)  # The first report is iteration 0.
@@ -96,16 +132,17 @@ class Watch:
         self._play_from(shown.last.iteration if shown and not shown.outcome else 0)
 
     def stop(self) -> None:
-        """Ends the run where it is shown or, if it is already computed, skips to its end."""
+        """Ends the run where it is shown or, if it has been seen to its end, skips there."""
         shown = self.shown
         if self._ticket:
             self._ticket.release()
+        if not self._seen_whole:
             self._ticket, self._run = None, shown
             self.problem = None if shown else "Stopped before it began."
             self._end()
-        self.go_to(math.inf)
+        self.skip_to_end()
 
-    def _play_from(self, iteration: int) -> None:
+    def _play_from(self, iteration: float) -> None:
         self.replaying = not self.computing
         self._held_at, self._origin, self._began = None, iteration, time.monotonic()
         if self._ticket:

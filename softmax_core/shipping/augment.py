@@ -28,7 +28,9 @@ def unsteady(strokes: list[Floats], rng: Rng) -> list[Floats]:
     for stroke in strokes:
         path = (stroke - middle) / size
         if rng.random() < 0.3:
-            path = path[rng.integers(len(path) // 10 + 1) : len(path) - rng.integers(len(path) // 10 + 1)]
+            path = path[
+                rng.integers(len(path) // 10 + 1) : len(path) - rng.integers(len(path) // 10 + 1)
+            ]
         if rng.random() < 0.25:  # A mouse gives few points, and a shaky line.
             path = np.vstack([path[:: rng.integers(2, 5)], path[-1:]])
             path += rng.normal(0, 0.012, path.shape)
@@ -65,7 +67,9 @@ def non_digit(kind: str, rng: Rng) -> list[Floats]:
         corners = rng.random((count + 2, 2))
         wander = ndimage.gaussian_filter1d(rng.normal(size=(25 * count, 2)), 6, axis=0)
         walk = rng.normal(size=(10 * count, 2)).cumsum(axis=0)
-        strokes = [[corners], [wander], [walk], np.array_split(corners, count // 2)][rng.integers(4)]
+        strokes = [[corners], [wander], [walk], np.array_split(corners, count // 2)][
+            rng.integers(4)
+        ]
     elif kind == "zigzag":
         strokes = [np.column_stack([np.arange(count) % 2, np.linspace(0, 1, count)])]
         strokes[0] += rng.normal(0, rng.uniform(0, 0.1), (count, 2)) * (1, 0.3)
@@ -73,7 +77,9 @@ def non_digit(kind: str, rng: Rng) -> list[Floats]:
         t = np.linspace(0, 1, 300)
         turn, inward = t * np.pi * count * 0.8, rng.random() < 0.5
         circle = np.column_stack([np.cos(turn), np.sin(turn)])
-        strokes = [circle * t[:, None] if inward else circle + np.outer(t, (rng.uniform(1.5, 4), 0))]
+        strokes = [
+            circle * t[:, None] if inward else circle + np.outer(t, (rng.uniform(1.5, 4), 0))
+        ]
     elif kind == "filled shape":
         y = np.linspace(-1, 1, 3 * count)
         half_width = np.sqrt(1 - y * y) if rng.random() < 0.3 else np.ones_like(y)

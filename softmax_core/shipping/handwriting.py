@@ -16,7 +16,9 @@ MNIST_COPIES, PEN_COPIES = 2, 8  # varied copies of each digit, beside the origi
 NON_DIGIT_COUNTS = dict.fromkeys(NON_DIGITS, 1500) | {"scribble": 12_000, "dot": 100}
 
 
-def fit_handwriting(scanned: mnist.Digits, written: list[pen_digits.PenDigit], lam: float = LAM) -> Model:
+def fit_handwriting(
+    scanned: mnist.Digits, written: list[pen_digits.PenDigit], lam: float = LAM
+) -> Model:
     """Non-digits are further classes of the same fit. Leaving them out leaves a softmax over ten."""
     rng = np.random.default_rng(0)
     examples = [
@@ -53,4 +55,6 @@ def fit_handwriting(scanned: mnist.Digits, written: list[pen_digits.PenDigit], l
     digits, others = np.split(fit.point.params, [10])
     centre = digits.mean(axis=0)  # Changes no probability, and makes the ten read as a usual fit.
     digits, others = (digits - centre).astype(np.float32), (others - centre).astype(np.float32)
-    return Model(digits[:, :-1], digits[:, -1], mnist.DIGITS, "directions", True, about, non_digits=others)
+    return Model(
+        digits[:, :-1], digits[:, -1], mnist.DIGITS, "directions", True, about, non_digits=others
+    )

@@ -76,7 +76,9 @@ def minimise(
         except _Ended as ended:
             return Fit(last, max(iterations, 0), ended.args[0])
         # The solver can get no further. The bound is silent at λ = 0 and loose near it, so ask Newton.
-        close = convex and predicted_gap(convex, last, method.tol) <= MARGIN * method.tol * last.loss
+        close = (
+            convex and predicted_gap(convex, last, method.tol) <= MARGIN * method.tol * last.loss
+        )
         return Fit(last, iterations, "converged" if close else "stopped")
 
 

@@ -41,7 +41,9 @@ def line_search(objective: Objective, point: Point, direction: Floats) -> tuple[
         if long == np.inf:
             step *= np.clip(first_slope / min(first_slope - slope, first_slope / 4), 1.3, 4)
         else:
-            step = short + (long - short) * np.clip(short_slope / (short_slope - long_slope), 0.2, 0.8)
+            step = short + (long - short) * np.clip(
+                short_slope / (short_slope - long_slope), 0.2, 0.8
+            )
     else:
         step = short
     return step, objective.at(point.params + step * direction, point.scores + step * change)

@@ -45,11 +45,15 @@ def newton_step(
         return NewtonStep(direction, float((downhill * direction).sum()) / 2, work)
 
     preconditioner = last.preconditioner if last else None
-    if not (preconditioner and preconditioner.factors) or work > block_cost(curvature, preconditioner):
+    if not (preconditioner and preconditioner.factors) or work > block_cost(
+        curvature, preconditioner
+    ):
         preconditioner = diagonal_preconditioner(curvature)
         if work + 3 * step_cost > block_cost(curvature, preconditioner):
             preconditioner, work = with_blocks(curvature, preconditioner), 0.0
-    direction, gain, steps = _conjugate_gradients(curvature, preconditioner, downhill, point.loss, tol)
+    direction, gain, steps = _conjugate_gradients(
+        curvature, preconditioner, downhill, point.loss, tol
+    )
     return NewtonStep(direction, gain, work + steps * step_cost, preconditioner)
 
 

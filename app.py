@@ -1,0 +1,61 @@
+"""Softmax Lab's navigation and start-up. Run it with `streamlit run app.py`."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+import streamlit as st
+
+from pages.widgets.server import deep_link_routes, never_look_up_addresses
+from softmax_core.assets import asset
+from softmax_core.runs.opening import opening_run
+
+PAGES = {
+    "train": ("Train", "monitoring"),
+    "draw": ("Draw", "draw"),
+    "inspect": ("Inspect", "search"),
+    "compare": ("Compare", "compare_arrows"),
+    "lessons": ("Lessons", "school"),
+    "beyond": ("Beyond softmax", "stairs"),
+    "data": ("Your data", "table"),
+}
+SLOW_IMPORTS = ("softmax_core.pictures.figures", "scipy.optimize", "pandas", "sklearn.impute")
+
+
+def main() -> None:
+    st.set_page_config("Softmax Lab", str(asset("web", "icon.svg")), "wide")
+    st.logo(str(asset("web", "logo.svg")), size="large")
+    st.html(asset("web", "style.css"))
+    shared = st.get_option("browser.serverAddress") != "localhost"
+    pages = [
+        st.Page(
+            f"pages/{name}_page.py",
+            title=title,
+            icon=f":material/{icon}:",
+            url_path=name,
+            default=name == "train",
+        )
+        for name, (title, icon) in (
+            PAGES | {"join": ("Join", "qr_code")} if shared else PAGES
+        ).items()
+    ]
+    st.navigation(pages, position="top").run()
+
+
+def warm_up() -> None:
+    opening_run().dataset.features("pixels")
+    for module in SLOW_IMPORTS:
+        import_module(module)
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    opening_run()  # before any visitor, so that all share one copy of MNIST
+    threading.Thread(target=warm_up, daemon=True).start()
+    yield
+
+
+never_look_up_addresses()
+# With `st.App`, a deep link on a cold server goes through `main`, and not straight to `pages/`.
+app = st.App(main, lifespan=lifespan, routes=deep_link_routes([*PAGES, "join"]))

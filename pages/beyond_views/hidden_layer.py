@@ -1,0 +1,86 @@
+"""Train a hidden layer live, and draw for it."""
+
+from dataclasses import replace
+from typing import get_args
+
+import streamlit as st
+
+from pages.widgets import markup
+from pages.widgets.answers import answer
+from pages.widgets.canvas import canvas
+from pages.widgets.charts import run_chart
+from pages.widgets.playback import last_iteration, playback, run_figures
+from pages.widgets.visitor import current_visitor
+from softmax_core.data.mnist import mnist
+from softmax_core.ladder.rungs import HIDDEN_LAYER
+from softmax_core.maths.network import Activation
+from softmax_core.runs.watch import Watch
+
+UNITS_SHOWN = 32
+
+
+@st.fragment
+def _training(watch: Watch) -> None:
+    shown = playback(watch)
+    if shown is None or shown.model.hidden is None:
+        st.container(height=400, border=False)
+        return
+    curves, pictures = st.columns(2, gap="medium")
+    with curves:
+        run_chart(shown, last_iteration(watch), 390)
+        st.html(markup.note("An iteration is one pass over the training digits, in mini-batches."))
+    W = shown.model.hidden.W
+    images, limit = markup.signed(
+        W[:UNITS_SHOWN], (f"Weights of hidden unit {i + 1}" for i in range(len(W[:UNITS_SHOWN])))
+    )
+    notice = f"The first {len(images)} of {len(W)} hidden units. They learn parts of strokes, not whole digits."
+    pictures.html(
+        run_figures(shown)
+        + markup.tiles(images, [""] * len(images), 8)
+        + markup.legend(limit, "damps", "excites")
+        + markup.note(notice)
+    )
+
+
+@st.fragment
+def _drawing(watch: Watch) -> None:
+    left, right = st.columns([1, 3], gap="medium")
+    with left:
+        image = canvas().image()
+    if run := watch.run:
+        right.container(key="network-answer").html(
+            answer(run.model, f"<b>Your network</b> · iteration {run.last.iteration}", image)
+        )
+
+
+def hidden_layer() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        width = st.select_slider(
+            "Hidden units",
+            [16, 32, 64, 128, 256, 512],
+            HIDDEN_LAYER.width,
+            width=320,
+            key="width",
+            persist_state="session",
+        )
+        activation = st.segmented_control(
+            "Activation",
+            get_args(Activation),
+            default="relu",
+            required=True,
+            size="large",
+            key="activation",
+            persist_state="session",
+        )
+        if st.button("Train the network", type="primary"):
+            settings = replace(HIDDEN_LAYER, width=width, activation=activation)
+            st.session_state.network = Watch(mnist(), settings, current_visitor().is_present)
+    if watch := st.session_state.get("network"):
+        _training(watch)
+        st.subheader("Draw for it", anchor=False)
+        _drawing(watch)
+    else:
+        st.markdown(
+            "One layer of learned features, under the same softmax output, the same loss and the same driver:"
+        )
+        st.latex(r"p = \operatorname{softmax}\big(W\, f(W_1 x + b_1) + b\big)")

@@ -1,0 +1,124 @@
+"""Train the chosen rungs now, on fewer digits; then draw for them all, and see who reads what."""
+
+import numpy as np
+import streamlit as st
+
+from pages.beyond_views.recorded import COLUMNS, rung_cells
+from pages.widgets import markup
+from pages.widgets.canvas import canvas
+from pages.widgets.playback import queue_place
+from pages.widgets.scripts import WAITING_SECONDS, tick
+from pages.widgets.visitor import current_visitor
+from softmax_core.data.mnist import load_mnist
+from softmax_core.ladder.live import TEST_SIZE, TRAINING_SIZE, rung_ticket
+from softmax_core.ladder.rungs import LENET, RUNGS, Rung, is_installed
+from softmax_core.runs.jobs import Ticket
+
+Tickets = dict[str, Ticket[Rung | None]]
+BASELINE = RUNGS[0]
+
+
+def _progress(tickets: Tickets) -> dict[str, Rung]:
+    done, rows, busy = {}, [], False
+    for name, ticket in tickets.items():
+        job = ticket.job
+        ended = job.ended
+        if rung := job.value:
+            done[name] = rung
+            rows.append(
+                rung_cells(
+                    name, rung.error, rung.training_seconds, rung.prediction_seconds, rung.megabytes
+                )
+            )
+            continue
+        stopped = ended or ticket not in job.tickets
+        busy |= not stopped
+        state = (
+            (job.problem or "Stopped before its end.")
+            if stopped
+            else queue_place(job.ahead)
+            if job.ahead
+            else "Training…"
+        )
+        rows.append([markup.class_label(RUNGS.index(name), name), state, "", "", ""])
+
+    def stop() -> None:
+        for ticket in tickets.values():
+            ticket.release()
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(len(done) / len(tickets), f"{len(done)} of {len(tickets)} trained")
+        st.button("Stop", on_click=stop, disabled=not busy, icon=":material/stop:")
+        tick(WAITING_SECONDS / 2 if busy else None)
+    st.html(markup.table(COLUMNS, rows, "Results on this machine"))
+    return done
+
+
+def _gallery(done: dict[str, Rung]) -> None:
+    others = [name for name in done if name != BASELINE]
+    if BASELINE not in done or not others:
+        return
+    st.subheader("What softmax on pixels misses", anchor=False)
+    other = st.selectbox("and this model gets", others, width=300)
+    test, missed = load_mnist()[1], done[BASELINE].predicted
+    truth = test.labels[: len(missed)]
+    rescued = np.flatnonzero((missed != truth) & (done[other].predicted == truth))
+    shown = rescued[:45]
+    images = [
+        markup.ink(test.images[i], f"A {truth[i]} that softmax reads as {missed[i]}") for i in shown
+    ]
+    notice = (
+        f"It gets {len(rescued)} of the {np.sum(missed != truth)} test digits that softmax misses."
+    )
+    st.html(
+        markup.tiles(images, (f"{truth[i]}, not {missed[i]}" for i in shown), 15)
+        + markup.note(notice)
+    )
+
+
+@st.fragment
+def _results(tickets: Tickets) -> None:
+    table, drawing, answers = st.columns([5.2, 2.8, 3], gap="medium")
+    with table:
+        done = _progress(tickets)
+    with drawing:
+        image = canvas().image()
+    rows = [
+        [
+            markup.class_label(RUNGS.index(name), name),
+            "–" if image is None else f'<b class="reads">{rung.predict(image[None])[0]}</b>',
+        ]
+        for name, rung in done.items()
+    ]
+    answers.container(key="rung-answers").html(
+        markup.table(["Draw a digit for", "It reads"], rows, "Each model's answer")
+    )
+    _gallery(done)
+
+
+def run_here() -> None:
+    available = [name for name in RUNGS if is_installed(name)]
+    chosen = st.pills(
+        "Models",
+        available,
+        selection_mode="multi",
+        default=available,
+        wrap=True,
+        key="rungs",
+        persist_state="session",
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Run them", type="primary", disabled=not chosen):
+            present = current_visitor().is_present
+            st.session_state.ladder = {
+                name: rung_ticket(name, present) for name in RUNGS if name in (BASELINE, *chosen)
+            }
+        st.caption(
+            f"Each trains on {TRAINING_SIZE:,} digits and is tested on {TEST_SIZE:,}. Softmax on pixels always runs, as the baseline. Results that this server already has are reused."
+        )
+    if LENET not in available:
+        st.info(
+            f"{LENET} needs PyTorch. Run `pip install torch` where the app is installed, and restart it."
+        )
+    if tickets := st.session_state.get("ladder"):
+        _results(tickets)

@@ -1,0 +1,1 @@
+"""Each lesson's controls and pictures. A view returns the figures that its text quotes."""

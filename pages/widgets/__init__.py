@@ -1,0 +1,1 @@
+"""What pages share: controls, charts and session state."""

@@ -1,0 +1,110 @@
+"""A model's answer to one input, and why."""
+
+from html import escape, unescape
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from pages.widgets import markup
+from softmax_core.arrays import Bytes, Floats
+from softmax_core.data.encoding import TableEncoding
+from softmax_core.data.mnist import mnist
+from softmax_core.models.explanation import Explanation, explain
+from softmax_core.models.model import Model
+
+
+def answer(model: Model, caption: str, image: Bytes | None) -> str:
+    if image is None:
+        return markup.answer("Draw a digit", caption, np.zeros(10), model.class_names)
+    probabilities, sure = model.judge(image[None])
+    verdict = str(probabilities.argmax()) if sure[0] else "Not sure"
+    return markup.answer(verdict, caption, probabilities[0], model.class_names)
+
+
+def rival_choice(model: Model) -> int | None:
+    def label(k: int) -> str:
+        return model.class_names[k] if k >= 0 else "The runner-up"
+
+    choice = st.selectbox(
+        "Evidence for the winner against",
+        range(-1, len(model.class_names)),
+        format_func=label,
+        width=260,
+    )
+    return choice if choice >= 0 else None
+
+
+def why(model: Model, one: Any, rival: int | None) -> str:
+    """Input × weights → scores → probabilities, and the evidence for the winner against a rival.
+
+    `one` holds one image or one table row.
+    """
+    x, image = model.encode(one)[0], None if isinstance(model.features, TableEncoding) else one
+    explanation = explain(model, x)
+    winner, runner_up = map(int, np.argsort(-explanation.scores)[:2])
+    rival = runner_up if rival is None or rival == winner else rival
+    return _evidence(model, x, image, explanation, winner, rival) + _arithmetic(
+        model, image, explanation, winner
+    )
+
+
+def _arithmetic(model: Model, image: Floats | None, explanation: Explanation, winner: int) -> str:
+    def row(label: str, values: Floats, style: str = "+.2f") -> list[str]:
+        cells = [f"{value:{style}}" for value in values]
+        return [
+            label,
+            *(f"<mark>{cell}</mark>" if k == winner else cell for k, cell in enumerate(cells)),
+        ]
+
+    rows, names = [], model.class_names
+    if image is not None:
+        weights, _ = markup.signed(
+            model.W,
+            (f"Weights of {name}" for name in names),
+            mnist().class_means if model.reads_digits else None,
+        )
+        products, _ = markup.signed(
+            explanation.parts, (f"Input times the weights of {name}" for name in names)
+        )
+        rows += [["Weights", *weights], ["Input × weights", *products]]
+    rows += [
+        row("Sum of input × weights", explanation.parts.sum(axis=1)),
+        row("+ intercept", explanation.intercepts),
+        row("= score", explanation.scores),
+        row("softmax → probability", explanation.probabilities, ".1%"),
+    ]
+    return markup.table(
+        ["Class", *markup.class_labels(names)], rows, "From weights to probabilities", "cells sums"
+    )
+
+
+def _evidence(
+    model: Model, x: Floats, image: Floats | None, explanation: Explanation, winner: int, rival: int
+) -> str:
+    parts, intercepts = explanation.evidence(winner, rival)
+    first, second = (escape(model.class_names[k]) for k in (winner, rival))
+    sums = markup.figures(
+        {
+            f"Red, for {first}": f"{parts[parts > 0].sum():+.2f}",
+            f"Blue, for {second}": f"{parts[parts < 0].sum():+.2f}",
+            "Intercepts": f"{intercepts:+.2f}",
+            f"= score {first} − score {second}": f"{explanation.scores[winner] - explanation.scores[rival]:+.2f}",
+        }
+    )
+    if isinstance(model.features, TableEncoding):
+        return sums + markup.heat_map(
+            parts[None], [f"Evidence for {first} against {second}"], model.features
+        )
+    maps = {
+        "Input": x,
+        f"× weights {first} − {second}": model.W[winner] - model.W[rival],
+        "= evidence": parts,
+    }
+    drawn = [markup.signed(values[None], [unescape(name)], image) for name, values in maps.items()]
+    images, limit = [images[0] for images, _ in drawn], drawn[-1][1]
+    notice = markup.note(
+        "The evidence is each feature times its difference in weight. With the intercepts, it adds up to the lead in score."
+    )
+    scale = markup.legend(limit, f"for {second}", f"for {first}")
+    return f'<div class="evidence">{markup.tiles(images, maps, 3)}<div>{sums}{scale}{notice}</div></div>'

@@ -1,0 +1,30 @@
+"""Two corrections to how Streamlit's server behaves."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+from starlette.routing import Route
+from streamlit import net_util
+
+_SERVER_IS_HERE = (
+    '<script>window.__streamlit = {BACKEND_BASE_URL: new URL(".", location).href}</script>'
+)
+
+
+def never_look_up_addresses() -> None:
+    """Streamlit would ask outside hosts for this machine's addresses when a foreign page calls."""
+    net_util.get_internal_ip = net_util.get_external_ip = lambda: None
+
+
+def deep_link_routes(names: list[str]) -> list[Route]:
+    """Opened at /draw, the front end would first seek its server under /draw/, and log errors."""
+
+    async def index(request: Request) -> HTMLResponse:
+        html = (Path(st.__file__).parent / "static" / "index.html").read_text("utf-8")
+        page = html.replace("<head>", f"<head>{_SERVER_IS_HERE}", 1)
+        return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
+
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return [Route(f"/{base}/{name}" if base else f"/{name}", index) for name in names]

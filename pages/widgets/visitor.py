@@ -1,0 +1,129 @@
+"""What one visitor has: settings, runs and data. Nothing here is shared with another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pages.widgets.text import refuse, summary
+from softmax_core.data.built_in import BUILT_IN, built_in
+from softmax_core.data.dataset import Dataset
+from softmax_core.models.model import Model
+from softmax_core.runs.settings import LINK_FIELDS, Settings, from_query, to_query
+from softmax_core.runs.watch import Watch
+
+MOST_RUNS = 10
+
+
+def _link() -> dict[str, str]:
+    return {name: st.query_params[name] for name in LINK_FIELDS if name in st.query_params}
+
+
+@dataclass
+class Visitor:
+    is_present: Callable[[], bool]
+    settings: Settings = field(default_factory=Settings)  # what the controls show
+    runs: dict[int, Watch] = field(default_factory=dict)  # by number; 0 is the shipped run
+    number: int = 0  # of the run that the pages show
+    upload: Dataset | None = None
+    readings: dict[str, dict[str, Any]] = field(default_factory=dict)  # how each upload was read
+    opened_model: Model | None = None
+    link: dict[str, str] = field(default_factory=dict)  # the address bar, as last seen or written
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def watch(self) -> Watch:
+        return self.runs[self.number]
+
+    def name(self, number: int) -> str:
+        return (
+            f"{f'Run {number}' if number else 'Shipped run'}: {summary(self.runs[number].settings)}"
+        )
+
+    def dataset(self, key: str) -> Dataset | None:
+        """None for a file that this visitor has not uploaded."""
+        if key in BUILT_IN:
+            return built_in(key)
+        known = [self.upload, *(watch.dataset for watch in self.runs.values())]
+        return next((dataset for dataset in known if dataset and dataset.key == key), None)
+
+    def train(self, *several: Settings) -> None:
+        """Starts runs. Any that were under way stop, and stay in the list."""
+        self.problems = []
+        dataset = self.dataset(several[0].data)
+        if dataset is None:
+            return
+        if not dataset.has_images:
+            several = tuple(replace(settings, features="pixels") for settings in several)
+        try:
+            watches = [Watch(dataset, settings, self.is_present) for settings in several]
+        except ValueError as problem:
+            self.problems = [str(problem)]
+            return
+        for watch in self.runs.values():
+            if watch.computing:
+                watch.stop()
+        first = max(self.runs) + 1
+        kept = [(n, w) for n, w in self.runs.items() if w.run and not (n and w.settings in several)]
+        self.runs = dict([*kept, *enumerate(watches, first)][-MOST_RUNS:])
+        self.number = first
+        self.opened_model = None
+
+    def follow_link(self) -> None:
+        """Starts the run that the address names, if the address is new."""
+        link = _link()
+        if link and link != self.link:
+            self.link = link
+            self.settings, problems = from_query(link)
+            if not problems and self.settings != self.watch.settings:
+                self.train(self.settings)
+            self.problems += [
+                f"In the link, {problem} The default is used." for problem in problems
+            ]
+
+    def write_link(self, settings: Settings) -> None:
+        self.link = to_query(settings)
+        if _link() != self.link:
+            for name in _link().keys() - self.link.keys():
+                del st.query_params[name]
+            st.query_params.update(self.link)
+
+    def show_problems(self) -> None:
+        for problem in self.problems:
+            refuse(problem)
+        if self.dataset(self.settings.data) is None:
+            st.warning("This link names a run on an uploaded file. Upload that file to repeat it.")
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.page_link(
+                    "pages/data_page.py", label="Upload the file", icon=":material/upload:"
+                )
+                if st.button("Use MNIST instead"):
+                    self.settings = Settings()
+                    self.write_link(self.settings)
+                    st.rerun()
+            st.stop()
+
+
+def current_visitor() -> Visitor:
+    if "visitor" not in st.session_state:
+        context = get_script_run_ctx()
+        assert context
+        visitor = Visitor(partial(runtime.get_instance().is_active_session, context.session_id))
+        visitor.runs[0] = Watch(built_in("mnist"), Settings(), visitor.is_present)
+        visitor.watch.skip_to_end()
+        st.session_state.visitor = visitor
+    visitor = st.session_state.visitor
+    return visitor
+
+
+def visitor_on_run_page() -> Visitor:
+    """For pages that show the current run: their address names it, so that a reload restores it."""
+    visitor = current_visitor()
+    visitor.follow_link()
+    visitor.show_problems()
+    visitor.write_link(visitor.watch.settings)
+    return visitor

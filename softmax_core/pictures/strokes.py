@@ -1,0 +1,56 @@
+"""Direction weights as small oriented strokes.
+
+A pen stroke has two edges, facing opposite ways. So each mark stands for the mean weight of those
+two edges, at the orientation that weighs most there: thick if it counts for the class, thin if not.
+"""
+
+import numpy as np
+
+from softmax_core.arrays import Floats
+from softmax_core.digits.features import CELL_SPACING, DIRECTIONS, GRID, SIDE, straightened
+
+MARKS, CELL = 10, 11  # to a side, and pixels to each
+HALF_PEN = 0.4  # in grid cells
+
+_ANGLES = 2 * np.pi * np.arange(DIRECTIONS) / DIRECTIONS
+_PLACES = np.linspace(0, GRID - 1, MARKS)
+
+
+def _interpolation(at: Floats, count: int) -> Floats:
+    """The matrix that reads `count` evenly spaced values at the positions `at`."""
+    return np.maximum(0, 1 - np.abs(at.clip(0, count - 1)[..., None] - np.arange(count))).astype(
+        "f"
+    )
+
+
+def _marks(half_width: float, half_length: float) -> Floats:
+    y, x = np.indices((CELL, CELL)) - CELL // 2
+    angle = _ANGLES[: DIRECTIONS // 2, None, None]
+    across, along = x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)
+    shape = np.clip(half_width - np.abs(across), 0, 1) * np.clip(half_length - np.abs(along), 0, 1)
+    return np.asarray(shape, np.float32)
+
+
+_ROWS, _COLUMNS = (
+    _interpolation(_PLACES - HALF_PEN * part(_ANGLES)[:, None], GRID) for part in (np.sin, np.cos)
+)
+_THICK, _THIN = _marks(2, 6.5), _marks(1.1, 4)
+
+
+def as_strokes(weights: Floats) -> Floats:
+    edges = (
+        _ROWS @ weights.reshape(-1, DIRECTIONS, GRID, GRID).astype("f") @ _COLUMNS.swapaxes(1, 2)
+    )
+    strokes = edges.reshape(len(weights), 2, -1, MARKS, MARKS).mean(axis=1)
+    strongest = np.abs(strokes).argmax(axis=1)
+    value = np.take_along_axis(strokes, strongest[:, None], axis=1)[:, 0, :, :, None, None]
+    marks: Floats = value * np.where(value > 0, _THICK[strongest], _THIN[strongest])
+    return marks.swapaxes(2, 3).reshape(-1, MARKS * CELL, MARKS * CELL)
+
+
+def silhouettes(images: Floats) -> Floats:
+    """28 × 28 images, from 0 to 1, lined up with the marks."""
+    across = (np.arange(MARKS * CELL) - CELL // 2) / (CELL * (MARKS - 1))
+    zoom = _interpolation(SIDE / 2 + (across - 0.5) * (GRID - 1) * CELL_SPACING, SIDE)
+    shapes = zoom @ straightened(images.astype("f")) @ zoom.T
+    return np.clip(3 * shapes / (shapes.max(axis=(1, 2), keepdims=True) + 1e-6) - 1, 0, 1)
