@@ -83,7 +83,8 @@ def reading(visitor: Visitor) -> None:
             "<b>Shipped handwriting model</b> · softmax on edge directions",
             image,
         )
-        st.container(key="prediction").html(best)
+        points = sum(map(len, drawing.strokes))  # tells the latency benchmark what is answered
+        st.container(key="prediction").html(f'<div data-points="{points}">{best}</div>')
         st.container(key="second-prediction").html(
             answer(own, f"<b>{own_name}</b> · {escape(about)}", image)
         )

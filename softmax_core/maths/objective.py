@@ -13,10 +13,11 @@ import numpy as np
 
 from softmax_core.arrays import Floats, Ints
 from softmax_core.maths.parallel import chunks, parallel_map
+from softmax_core.maths.products import layout
 from softmax_core.maths.softmax import class_scores, loss_and_gradient, weight_decay
 
 Parameterization = Literal["full", "reference"]
-EXP_COST = 8  # of one score's softmax, in features read
+EXP_COST = 24  # of one score's softmax, in features read
 
 
 class Rows(Protocol):
@@ -115,7 +116,11 @@ class Objective(Differentiable):
         """Loss and gradient in one pass over X; half a pass, if the scores are known."""
         W, b, m = params[:, :-1], params[:, -1], len(self.y)
         unknown = known_scores is None and params.any()  # At the start, they are all zero.
-        scores = np.zeros((m, self.classes), order="F") if known_scores is None else known_scores
+        scores = (
+            np.zeros((m, self.classes), order=layout(self.classes))
+            if known_scores is None
+            else known_scores
+        )
 
         def chunk_sums(rows: slice) -> tuple[float, Floats, Floats]:
             X = self.X[rows]
@@ -149,7 +154,7 @@ class Objective(Differentiable):
         by_W, by_b = np.linalg.norm(gradient[:, :-1]), np.linalg.norm(gradient[:, -1])
         radius, rarest_share = self._radius_and_rarest_share
         least_curvature = min(loss, 1) * rarest_share / 10 + 1e-300
-        return float((by_W + radius * by_b) ** 2 / self.lam + by_b**2 / least_curvature) / 2
+        return float((by_W**2 + (radius * by_b) ** 2) / self.lam + by_b**2 / least_curvature) / 2
 
     @cached_property
     def _radius_and_rarest_share(self) -> tuple[float, float]:

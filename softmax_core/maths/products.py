@@ -5,12 +5,14 @@ it, except below about a million multiplications, where it has kernels that skip
 is handed over as a stack of small tiles. Products run in X's precision; results are float64.
 """
 
+from typing import Literal
+
 import numpy as np
 
 from softmax_core.arrays import Floats
 
 SMALL_PRODUCT = 1_000_000
-FEWEST_TILE_ROWS = 32
+FEWEST_TILE_ROWS = 64
 # Added to residuals, so that none is a subnormal float32: those slow a processor a hundredfold.
 NEGLIGIBLE = 1e-25
 
@@ -21,11 +23,16 @@ def _tiling(X: Floats, width: int) -> tuple[int, int]:
     return (rows, len(X) // rows * rows) if rows >= FEWEST_TILE_ROWS else (1, 0)
 
 
+def layout(classes: int) -> Literal["C", "F"]:
+    """How to store scores. NumPy sums short rows slowly, so a few classes go column by column."""
+    return "F" if classes < 32 else "C"
+
+
 def dot(X: Floats, A: Floats) -> Floats:
-    """X @ A, stored by columns, so that sums over the classes run along contiguous memory."""
+    """X @ A."""
     A = np.ascontiguousarray(A, dtype=X.dtype)
     rows, tiled = _tiling(X, A.shape[1])
-    product = np.empty((len(X), A.shape[1]), order="F")
+    product = np.empty((len(X), A.shape[1]), order=layout(A.shape[1]))
     if tiled:
         product[:tiled] = (X[:tiled].reshape(-1, rows, X.shape[1]) @ A).reshape(tiled, -1)
     product[tiled:] = X[tiled:] @ A
@@ -34,7 +41,7 @@ def dot(X: Floats, A: Floats) -> Floats:
 
 def outer_sum(R: Floats, X: Floats) -> Floats:
     """R.T @ X: the sum over the rows of the outer products rᵢ xᵢᵀ."""
-    R = (R + NEGLIGIBLE).astype(X.dtype, copy=False)
+    R = np.add(R, NEGLIGIBLE, dtype=X.dtype)
     rows, tiled = _tiling(X, R.shape[1])
     total: Floats = R[tiled:].T @ X[tiled:]
     if tiled:

@@ -21,26 +21,22 @@ def class_scores(W: Floats, b: Floats, X: Floats) -> Floats:
     return dot(X, W.T) + b
 
 
-def log_softmax(scores: Floats) -> Floats:
-    """log pₖ = zₖ − log Σⱼ exp(zⱼ), along the last axis."""
-    # Shifting all scores alike changes no probability, and exp(z ≤ 0) cannot overflow.
-    shifted: Floats = scores - scores.max(axis=-1, keepdims=True)
-    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
-    return shifted
-
-
 def softmax(scores: Floats) -> Floats:
-    """pₖ = exp(zₖ) / Σⱼ exp(zⱼ): positive numbers that sum to 1."""
-    return np.exp(log_softmax(scores))
+    """pₖ = exp(zₖ) / Σⱼ exp(zⱼ), along the last axis: positive numbers that sum to 1."""
+    # Shifting all scores alike changes no probability, and exp(z ≤ 0) cannot overflow.
+    p: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    p /= p.sum(axis=-1, keepdims=True)
+    return p
 
 
 def cross_entropy(scores: Floats, y: Ints) -> tuple[float, Floats]:
     """The summed loss Σᵢ −log pᵢ[yᵢ], and its derivative by the scores: p − one_hot(y)."""
     true_class = np.arange(len(y)), y
-    log_p = log_softmax(scores)
-    residual = np.exp(log_p)
-    residual[true_class] -= 1
-    return -float(log_p[true_class].sum()), residual
+    p = softmax(scores)
+    # p[y] may round to 0, but the largest p cannot, and their logs differ as their scores do.
+    log_p = np.log(p.max(axis=1)) + (scores[true_class] - scores.max(axis=1))
+    p[true_class] -= 1
+    return -float(log_p.sum()), p
 
 
 def loss_and_gradient(scores: Floats, X: Floats, y: Ints) -> tuple[float, Floats, Floats]:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -12,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from softmax_core.arrays import Floats
 from softmax_core.checks import check_choice, check_number
 from softmax_core.maths.objective import Parameterization
-from softmax_core.maths.softmax import class_scores, log_softmax, softmax
+from softmax_core.maths.softmax import class_scores, softmax
 from softmax_core.models.arrays_in import FLOATS, objective_from_arrays
 from softmax_core.solvers.driver import DEFAULT_TOL, SOFTMAX_SOLVERS, Method, Solver, minimise
 
@@ -81,7 +82,7 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return softmax(self._scores(X))
 
     def predict_log_proba(self, X: ArrayLike) -> Floats:
-        return log_softmax(self._scores(X))
+        return np.asarray(log_softmax(self._scores(X), axis=1))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         best = self._scores(X).argmax(axis=1)

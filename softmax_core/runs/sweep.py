@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from softmax_core.arrays import Floats
 from softmax_core.data.dataset import Dataset
 from softmax_core.runs.run import Run
 from softmax_core.runs.settings import Settings
@@ -14,6 +15,7 @@ from softmax_core.runs.training import train
 Sweep = tuple[Run, ...]  # each with only its last snapshot
 
 LAMS = tuple(float(f"{lam:.1e}") for lam in np.logspace(-1, -6, 10))
+TOL = 1e-3  # What is guaranteed. Proving ten times more would double the time, and move no point.
 
 
 def sweep_settings(settings: Settings) -> Settings:
@@ -34,17 +36,23 @@ def sweep(
         raise ValueError("Choosing λ needs validation rows. Raise the validation size on Train.")
     runs: Sweep = ()
     for lam in lams:
-        start = runs[-1].last.params.astype(float) if runs else None
-        if start is not None and len(runs) > 1:  # Optima move smoothly with log λ: extend the line.
-            start += start - runs[-2].last.params
         run = train(
             dataset,
             replace(sweep_settings(settings), lam=lam),
-            lambda _, done=runs: on_progress(done),
-            start,
-        )  # type: ignore[misc]
+            lambda _: on_progress(runs),
+            _next_start(runs),
+            TOL,
+        )  # noqa: B023
         runs += (replace(run, snapshots=(run.last,)),)
     return runs
+
+
+def _next_start(runs: Sweep) -> Floats | None:
+    """Optima move smoothly with log λ, so extend the curve through the last three."""
+    last = [run.last.params.astype(float) for run in runs[-3:]]
+    return (
+        np.tensordot({1: [1], 2: [-1, 2], 3: [0.5, -2, 2.5]}[len(last)], last, 1) if last else None
+    )
 
 
 def best_on_validation(runs: Sweep) -> Run:

@@ -14,7 +14,7 @@ from softmax_core.maths.softmax import cross_entropy
 from softmax_core.runs.run import Run, Snapshot
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import split
-from softmax_core.solvers.driver import Method, minimise
+from softmax_core.solvers.driver import DEFAULT_TOL, Method, minimise
 
 MOST_SNAPSHOTS, FEWEST_SNAPSHOTS = 256, 16
 MOST_SNAPSHOT_VALUES = 2_500_000
@@ -25,6 +25,7 @@ def train(
     settings: Settings,
     on_iteration: Callable[[Run], object] = lambda run: None,
     start: Floats | None = None,
+    tol: float = DEFAULT_TOL,
 ) -> Run:
     """`on_iteration` gets the run so far. It may block, to pause, or raise, to stop."""
     parts, classes = split(dataset, settings), len(dataset.class_names)
@@ -53,8 +54,9 @@ def train(
     method = Method(
         settings.solver,
         settings.iterations,
-        learning_rate=settings.learning_rate,
-        seed=settings.seed,
+        tol,
+        settings.learning_rate,
+        settings.seed,
     )
     outcome = minimise(objective, method, record, start).outcome
     return replace(run, outcome=outcome)

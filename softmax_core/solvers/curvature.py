@@ -8,13 +8,14 @@ from `objective.centre`.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from softmax_core.arrays import Floats, Ints
-from softmax_core.maths.objective import Objective, Point
+from softmax_core.maths.objective import EXP_COST, Objective, Point
 from softmax_core.maths.parallel import chunks, parallel_map
-from softmax_core.maths.products import outer_sum
+from softmax_core.maths.products import layout, outer_sum
 from softmax_core.maths.softmax import class_scores, softmax
 
 STRIDE = 4  # a change in score
@@ -39,9 +40,9 @@ class Curvature:
 
     @property
     def chunks(self) -> list[slice]:
-        return chunks(*self.X.shape)
+        return chunks(len(self.X), self.X.shape[1] + EXP_COST // 3 * self.objective.classes)
 
-    @property
+    @cached_property
     def class_weights(self) -> Floats:
         """Each row's weight in each class's own block of H."""
         return self.p * (1 - self.p) * self.weight
@@ -53,8 +54,9 @@ class Curvature:
         def chunk_sum(rows: slice) -> Floats:
             X, p = self.X[rows], self.p[rows]
             change = class_scores(W, b, X)
-            change -= (p * change).sum(axis=1, keepdims=True)
-            change *= p * self.weight[rows]
+            change -= np.einsum("ik,ik->i", p, change)[:, None]
+            change *= p
+            change *= self.weight[rows]
             return np.column_stack([outer_sum(change, X), change.sum(axis=0)])
 
         product: Floats = sum(parallel_map(chunk_sum, self.chunks), np.zeros_like(direction))
@@ -91,4 +93,10 @@ def curvature_at(objective: Objective, point: Point, sample_size: float) -> Curv
     # gradient holds such a step to the weight's own size, or STRIDE, and fades at the optimum.
     pull = np.abs(objective.centred(point.gradient)[:, :-1])
     damping = pull * objective.reach / (STRIDE + np.abs(point.params[:, :-1]) * objective.reach)
-    return Curvature(objective, X, np.asfortranarray(p[kept]), weight[:, None] / m, damping)
+    return Curvature(
+        objective,
+        X,
+        np.asarray(p[kept], order=layout(objective.classes)),
+        weight[:, None] / m,
+        damping,
+    )

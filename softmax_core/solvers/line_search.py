@@ -1,4 +1,4 @@
-"""How far to go along a direction. Scores are linear in the step, so no trial touches X."""
+"""How far to go along a direction."""
 
 import numpy as np
 
@@ -13,7 +13,20 @@ MOST_TRIALS = 40
 
 def line_search(objective: Objective, point: Point, direction: Floats) -> tuple[float, Point]:
     """The step length at which J stops falling (0 if it never falls), and the point there."""
-    change, m = objective.scores(direction), len(objective.y)
+    first_slope = float((point.gradient * direction).sum())
+    if not first_slope < 0:
+        return 0.0, point
+
+    def is_flat(loss: float, slope: float) -> bool:
+        return loss < point.loss and abs(slope) <= FLAT_ENOUGH * -first_slope
+
+    whole = objective.at(point.params + direction)  # Newton's whole step usually does.
+    loss, slope = whole.loss, float((whole.gradient * direction).sum())
+    if is_flat(loss, slope):
+        return 1.0, whole
+
+    # Scores are linear in the step, so no further trial touches X.
+    change, m = whole.scores - point.scores, len(objective.y)
 
     def loss_and_slope(step: float) -> tuple[float, float]:
         def chunk_sums(rows: slice) -> tuple[float, float]:
@@ -25,14 +38,8 @@ def line_search(objective: Objective, point: Point, direction: Floats) -> tuple[
         penalty, decay = weight_decay((point.params + step * direction)[:, :-1], objective.lam)
         return loss + penalty, slope + (decay * direction[:, :-1]).sum()
 
-    first_slope = float((point.gradient * direction).sum())
-    if not first_slope < 0:
-        return 0.0, point
     short, short_slope, long, long_slope, step = 0.0, first_slope, np.inf, np.inf, 1.0
     for _ in range(MOST_TRIALS):
-        loss, slope = loss_and_slope(step)
-        if loss < point.loss and abs(slope) <= FLAT_ENOUGH * -first_slope:
-            break
         if slope < 0:
             short, short_slope = step, slope
         else:
@@ -41,9 +48,11 @@ def line_search(objective: Objective, point: Point, direction: Floats) -> tuple[
         if long == np.inf:
             step *= np.clip(first_slope / min(first_slope - slope, first_slope / 4), 1.3, 4)
         else:
-            step = short + (long - short) * np.clip(
-                short_slope / (short_slope - long_slope), 0.2, 0.8
-            )
+            crossing = short_slope / (short_slope - long_slope)
+            step = short + (long - short) * np.clip(crossing, 0.2, 0.8)
+        loss, slope = loss_and_slope(step)
+        if is_flat(loss, slope):
+            break
     else:
         step = short
     return step, objective.at(point.params + step * direction, point.scores + step * change)

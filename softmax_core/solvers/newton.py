@@ -10,7 +10,7 @@ from dataclasses import replace
 from softmax_core.maths.objective import Objective, Point
 from softmax_core.solvers.curvature import curvature_at
 from softmax_core.solvers.line_search import line_search
-from softmax_core.solvers.newton_step import newton_step
+from softmax_core.solvers.newton_step import NewtonStep, newton_step
 
 FIRST_SAMPLE = 4000
 NOTHING_LEFT = 1e-3  # a predicted gain this far below the tolerance ends the fit
@@ -22,7 +22,8 @@ def newton(objective: Objective, point: Point, tol: float, report: Callable[[Poi
     # Far from the optimum a small sample steers well enough; near it, a few rows per parameter do.
     largest = max(len(objective.y) / 5, 2.5 * objective.free.size, FIRST_SAMPLE)
     sample_size = largest if point.params.any() else max(FIRST_SAMPLE, 2 * objective.X.shape[1])
-    step = None
+    # A warm start is close already, where blocks are sure to pay.
+    step = NewtonStep(point.params, 0, work=1e10) if point.params.any() else None
     while objective.lam > 0 or point.loss > NO_LOSS:
         sample_size = min(sample_size, largest)
         fresh = not (step and step.preconditioner) and sample_size == largest
@@ -36,9 +37,8 @@ def newton(objective: Objective, point: Point, tol: float, report: Callable[[Poi
                 return
             step = replace(step, preconditioner=None)  # Stale blocks may be to blame.
         sample_size *= 2
-        if length < 0.6:  # The sample missed curvature that the whole set has.
-            largest *= 1.5
-            sample_size = largest
+        if length < 0.85 and sample_size > largest:  # It missed curvature that the whole set has.
+            sample_size = largest = largest * 2
 
 
 def predicted_gap(objective: Objective, point: Point, tol: float) -> float:

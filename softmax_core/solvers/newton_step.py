@@ -6,17 +6,13 @@ import numpy as np
 
 from softmax_core.arrays import Floats
 from softmax_core.maths.objective import Point
+from softmax_core.solvers.blocks import block_cost, with_blocks
+from softmax_core.solvers.cholesky import cholesky_factor, cholesky_solve
 from softmax_core.solvers.curvature import Curvature
-from softmax_core.solvers.preconditioner import (
-    Preconditioner,
-    block_cost,
-    cholesky_factor,
-    cholesky_solve,
-    diagonal_preconditioner,
-    with_blocks,
-)
+from softmax_core.solvers.preconditioner import Preconditioner, diagonal_preconditioner
 
 ROUGHLY, TIGHTLY = 0.1, 1e-4  # how far conjugate gradients shrink their squared residual
+KEEP = 2  # times their cost: stale blocks still do most of the good of fresh ones
 MOST_CG_STEPS = 200
 STEP_OVERHEAD = 1e7  # Python's share of a step, in multiplications
 MOST_MATRIX_VALUES = 20_000_000
@@ -45,8 +41,10 @@ def newton_step(
         return NewtonStep(direction, float((downhill * direction).sum()) / 2, work)
 
     preconditioner = last.preconditioner if last else None
-    if not (preconditioner and preconditioner.factors) or work > block_cost(
-        curvature, preconditioner
+    if (
+        not preconditioner
+        or not preconditioner.blocks
+        or work > KEEP * block_cost(curvature, preconditioner)
     ):
         preconditioner = diagonal_preconditioner(curvature)
         if work + 3 * step_cost > block_cost(curvature, preconditioner):

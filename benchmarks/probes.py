@@ -1,0 +1,79 @@
+"""Stopwatches that run inside the browser, so that Playwright's own delays are not counted."""
+
+import numpy as np
+
+from tests.browser.harness import button, canvas_corner
+from tests.drawings import DRAWINGS
+
+# Notes each pointer event, each message sent, and the frame that first shows each answer.
+_PEN_PROBE = """() => {
+  if (window.probe) return Object.assign(probe, {moves: [], answers: []}), 0;
+  window.probe = {moves: [], answers: []};
+  for (const type of ["pointermove", "pointerup"])
+    addEventListener(type, (event) => probe.moves.push([event.timeStamp, type]), true);
+  new MutationObserver(() => {
+    const points = Number(document.querySelector(".st-key-prediction [data-points]")?.dataset.points);
+    requestAnimationFrame(() => probe.answers.push([performance.now(), points]));
+  }).observe(document.querySelector(".st-key-prediction"), {childList: true, subtree: true});
+}"""
+
+_ANSWER_PROBE = """([selector, text]) => {
+  const look = () => [...document.querySelectorAll(selector)].map((node) => node.innerHTML).join();
+  const before = look();
+  window.answered = new Promise((resolve) => {
+    let touched;
+    for (const type of ["pointerup", "keydown"])
+      addEventListener(type, (event) => (touched = event.timeStamp), {capture: true, once: true});
+    const poll = () => {
+      const now = look();
+      if (touched && now && now !== before && new RegExp(text).test(now)) resolve(performance.now() - touched);
+      else requestAnimationFrame(poll);
+    };
+    poll();
+    setTimeout(() => resolve(Infinity), 30000);
+  });
+}"""
+
+
+def answer_time(page, act, selector, text=""):
+    """Milliseconds from the touch to the first frame in which `selector` has changed and shows `text`."""
+    page.evaluate(_ANSWER_PROBE, [selector, text])
+    act()
+    milliseconds = page.evaluate("answered")
+    page.wait_for_timeout(300)
+    return milliseconds
+
+
+def pen_latencies(page, digits=(2, 3, 5, 6, 9), touch=False):
+    """Milliseconds from each pointer position, and from each pen-up, to bars that include it."""
+    during, final, device = [], [], page.context.new_cdp_session(page)
+    for digit in digits:
+        left, top = canvas_corner(page)
+        corners = np.array(DRAWINGS[digit][0])
+        along = np.append(0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum())
+        path = np.column_stack(
+            [np.interp(np.linspace(0, along[-1], 45), along, c) for c in corners.T]
+        )
+        for i, (x, y) in enumerate(path + np.array([left, top])):
+            if touch:
+                kind = "touchMove" if i else "touchStart"
+                device.send(
+                    "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
+                )
+            else:
+                page.mouse.move(x, y)
+            if not i:
+                touch or page.mouse.down()
+                page.evaluate(_PEN_PROBE)
+        if touch:
+            device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        else:
+            page.mouse.up()
+        page.wait_for_timeout(1200)
+        probe = page.evaluate("probe")
+        for points, (at, kind) in enumerate(probe["moves"], 2):
+            needed = points - (kind == "pointerup")
+            shown = next((when for when, has in probe["answers"] if has >= needed), np.inf)
+            (final if kind == "pointerup" else during).append(max(0, shown - at))
+        button(page, "Clear").click()
+    return during, final

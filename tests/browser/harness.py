@@ -1,0 +1,107 @@
+"""A real server and a real Chromium, for the browser tests and the benchmarks."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.waiting import wait_until
+
+ROOT = Path(__file__).parents[2]
+COMMAND = [sys.executable, "-c", "from softmax_core.command import main; main()"]
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 760}
+
+expect.set_options(timeout=60_000)
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+    log: Path
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(host, port):
+    with suppress(OSError), socket.create_connection((host, port), 1):
+        return True
+    return False
+
+
+@contextmanager
+def server(command=COMMAND, host=None, cwd=ROOT, env=None):
+    port = free_port()
+    flags = ["--port", str(port), "--no-browser", *(["--host", host] if host else [])]
+    with NamedTemporaryFile() as log:
+        process = subprocess.Popen([*command, *flags], cwd=cwd, env=env, stdout=log, stderr=log)
+        try:
+            time.sleep(0.3)  # The command first listens for a moment itself, to try the port.
+            wait_until(
+                lambda: process.poll() is not None or is_listening(host or "127.0.0.1", port)
+            )
+            assert process.poll() is None, Path(log.name).read_text()
+            yield Server(f"http://{host or '127.0.0.1'}:{port}", process, Path(log.name))
+        finally:
+            process.kill()
+            process.wait()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def status(page):
+    return page.locator(".st-key-run-status")
+
+
+def prediction(page):
+    return page.locator(".st-key-prediction")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name).filter(visible=True).first
+
+
+def choose(page, name):
+    """A pill, or a segment of a segmented control."""
+    page.locator("[data-testid=stButtonGroup] button").filter(has_text=name).first.click()
+
+
+def go_to(page, title):
+    page.get_by_role("link", name=title).first.click()
+
+
+def canvas_corner(page):
+    canvas = page.locator(".st-key-canvas canvas.upper-canvas")
+    canvas.scroll_into_view_if_needed()
+    page.wait_for_timeout(300)  # The canvas takes a moment to arm its pen.
+    box = canvas.bounding_box()
+    return box["x"], box["y"]
+
+
+def draw(page, strokes, lift=True, steps=3):
+    left, top = canvas_corner(page)
+    for (x, y), *rest in strokes:
+        page.mouse.up()
+        page.mouse.move(left + x, top + y)
+        page.mouse.down()
+        for x, y in rest:
+            page.mouse.move(left + x, top + y, steps=steps)
+    if lift:
+        page.mouse.up()

@@ -1,0 +1,69 @@
+import io
+import re
+
+from playwright.sync_api import expect
+
+from softmax_core import load_model
+from tests.browser.harness import button, choose, go_to, status
+from tests.browser.test_teaching import downloaded
+
+CLASSES = ["=1+1", "<b>x</b>", "![a](http://127.0.0.2/b)"]
+TABLE = "\n".join(
+    [
+        "id;<img src=x>;:smile:;kind",
+        *(f"{i};{i % 3},{i % 7};{'ab'[i % 2]};{CLASSES[i % 3]}" for i in range(90)),
+    ]
+)
+
+
+def upload(page, content, name="mine.csv", which=0):
+    content = content.encode() if isinstance(content, str) else content
+    page.locator("input[type=file]").nth(which).set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": content}
+    )
+
+
+def test_a_table_goes_in_and_its_results_come_out(visit):
+    page = visit("data")
+    expect(page.get_by_text("sepal length")).to_be_visible()
+    upload(page, TABLE)
+    expect(page.get_by_text("Left out as ID-like: “id”")).to_be_visible()
+    button(page, "Use this data").click()
+    expect(status(page)).to_contain_text(re.compile("Finished: converged.*mine.csv"))
+    for name in [*CLASSES, "<img src=x>", ":smile: = a"]:
+        expect(page.get_by_role("table")).to_contain_text(name)
+    link = page.url.split("/")[-1]
+
+    go_to(page, "Inspect")
+    choose(page, "Confusion matrix")
+    expect(page.get_by_text("Why this answer")).to_be_visible()
+    go_to(page, "Compare")
+    button(page, "Sweep λ").click()
+    expect(page.get_by_role("table")).to_contain_text("λ = 1e-6")
+    go_to(page, "Draw")
+    expect(page.get_by_text("Draw uses only digit models")).to_be_visible()
+
+    go_to(page, "Your data")
+    expect(page.get_by_text("Label column")).to_be_visible()
+    upload(page, b"\0\1\2" * 99, "broken.csv")
+    expect(page.get_by_text("not a CSV")).to_be_visible()
+    expect(page.get_by_role("table")).to_contain_text("<b>x</b>")
+    choose(page, "Results out")
+    model = downloaded(page, "Model (.npz)")
+    assert set(load_model(io.BytesIO(model)).class_names) == set(CLASSES)
+    assert b"read_dataset(sources=['mine.csv']" in downloaded(page, "Python script")
+    upload(page, model, "model.npz")
+    expect(page.get_by_text("Opened a model")).to_contain_text("<b>x</b>")
+    upload(page, "<img src=x>,:smile:\n0.3,a\n1.3,b\n", which=1)
+    rows = downloaded(page, "Predictions (CSV)").decode().splitlines()
+    assert rows[1].startswith("1,'=1+1,") and rows[2].startswith("2,<b>x</b>,")
+
+    stranger = visit(link)
+    expect(stranger.get_by_text("Upload that file")).to_be_visible()
+    expect(status(stranger)).to_have_count(0)
+    go_to(stranger, "Upload the file")
+    upload(stranger, TABLE)
+    expect(stranger.get_by_text("Label column")).to_be_visible()
+    button(stranger, "Use this data").click()
+    expect(status(stranger)).to_contain_text("Finished")
+    assert stranger.url.endswith(link)
