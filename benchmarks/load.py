@@ -24,7 +24,7 @@ ENDLESS = "lam=0&solver=gd&iterations=10000"
 
 
 async def class_trains(url, lams):
-    """Seconds until the last visitor sees progress or a place in the queue, and until all finish."""
+    """Seconds until the last one sees progress or a place in the queue, and until all finish."""
 
     async def student(client, lam):
         client.query = f"lam={lam}"

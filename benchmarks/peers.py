@@ -81,7 +81,7 @@ def _pytorch(history, X, y, lam, parameterization, report):
 
 
 def peer_traces(X, y, lam, parameterization, target, give_up):
-    """Every setting of every peer that can fit this model. `give_up(best so far)` is its time limit."""
+    """Every setting of every peer that can fit this model, for `give_up(best so far)` seconds."""
     fits = {
         f"PyTorch L-BFGS, history {size}": (None, partial(_pytorch, size)) for size in (100, 10)
     }

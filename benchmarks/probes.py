@@ -12,7 +12,7 @@ _PEN_PROBE = """() => {
   for (const type of ["pointermove", "pointerup"])
     addEventListener(type, (event) => probe.moves.push([event.timeStamp, type]), true);
   new MutationObserver(() => {
-    const points = Number(document.querySelector(".st-key-prediction [data-points]")?.dataset.points);
+    const points = Number(document.querySelector("[data-points]")?.dataset.points);
     requestAnimationFrame(() => probe.answers.push([performance.now(), points]));
   }).observe(document.querySelector(".st-key-prediction"), {childList: true, subtree: true});
 }"""
@@ -26,7 +26,8 @@ _ANSWER_PROBE = """([selector, text]) => {
       addEventListener(type, (event) => (touched = event.timeStamp), {capture: true, once: true});
     const poll = () => {
       const now = look();
-      if (touched && now && now !== before && new RegExp(text).test(now)) resolve(performance.now() - touched);
+      const shown = touched && now && now !== before && new RegExp(text).test(now);
+      if (shown) resolve(performance.now() - touched);
       else requestAnimationFrame(poll);
     };
     poll();
@@ -36,7 +37,7 @@ _ANSWER_PROBE = """([selector, text]) => {
 
 
 def answer_time(page, act, selector, text=""):
-    """Milliseconds from the touch to the first frame in which `selector` has changed and shows `text`."""
+    """Milliseconds from the touch to the first frame where `selector` changes to show `text`."""
     page.evaluate(_ANSWER_PROBE, [selector, text])
     act()
     milliseconds = page.evaluate("answered")

@@ -11,6 +11,7 @@ from pages.widgets.scripts import FRAME_SECONDS, tick
 from pages.widgets.sweep_view import sweep_charts, sweep_weights
 from pages.widgets.text import FEATURES, refuse
 from pages.widgets.visitor import Visitor, visitor_on_run_page
+from softmax_core.data.built_in import BUILT_IN
 from softmax_core.runs.jobs import Ticket
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import split_sizes
@@ -25,10 +26,12 @@ def sweep_view(visitor: Visitor) -> float | None:
     swept: dict[Settings, Ticket[Sweep]] = st.session_state.setdefault("sweep", {})
 
     def start() -> None:
-        st.session_state.sweep = {
-            settings: ticket_for(sweep, dataset, settings, visitor.is_present)
-        }
+        ticket = ticket_for(sweep, dataset, settings, visitor.is_present)
+        swept.clear()
+        swept[settings] = ticket
 
+    if settings not in swept and dataset.key in BUILT_IN and split_sizes(dataset, settings)[1]:
+        start()  # Everyone shares these, so the page can open on a result.
     job = swept[settings].job if settings in swept else None
     pace = job_pace(job) if job else None
     runs = (job.value if job else None) or ()
@@ -39,12 +42,13 @@ def sweep_view(visitor: Visitor) -> float | None:
         else f"Fits {len(LAMS)} values of λ, each to its optimum"
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Sweep λ", type="primary", on_click=start, disabled=bool(pace))
+        st.button("Sweep λ", type="primary", on_click=start)
         st.button("Stop", on_click=lambda: swept[settings].release(), disabled=not pace)
         features = f", {FEATURES[settings.features].lower()}" * dataset.has_images
         st.container(key="sweep-status").html(
             f'<div class="status"><b>{queue_place(job.ahead) if job and job.ahead else status}</b> '
-            f"<small>As in your current run: {escape(dataset.title)}, {rows}; {settings.parameterization}{features}</small></div>"
+            f"<small>As in your current run: {escape(dataset.title)}, {rows}; "
+            f"{settings.parameterization}{features}</small></div>"
         )
     if job and job.problem:
         refuse(job.problem)
@@ -80,7 +84,8 @@ def race_view(visitor: Visitor) -> float | None:
         st.button("Race the solvers", type="primary", on_click=race, args=solvers)
         st.button("Race the parameterizations", on_click=race, args=kinds)
         st.caption(
-            "With your current run's other settings. All start from zero, and take turns so that their times are fair."
+            "With your current run's other settings. All start from zero, "
+            "and take turns so that their times are fair."
         )
     busy = any(watch.computing and not watch.paused for watch in visitor.runs.values())
     runs_view(visitor)

@@ -50,7 +50,10 @@ def preview(dataset: Dataset) -> str:
         "Pixels" if dataset.has_images else "Columns": dataset.inputs[:1].size,
         "Classes": len(dataset.class_names),
     }
-    repeats = f"Validation rows that also appear among the training rows: {validation_repeats(dataset, Settings()):,}."
+    repeats = (
+        "Validation rows that also appear among the training rows: "
+        f"{validation_repeats(dataset, Settings()):,}."
+    )
     notes = "".join(f"<li>{escape(note)}</li>" for note in (*dataset.notes, repeats))
     return (
         markup.figures({name: f"{count:,}" for name, count in counts.items()})
@@ -79,7 +82,8 @@ def bring_in(visitor: Visitor) -> None:
         is_linked = dataset is not None and dataset.key == visitor.settings.data
         if waiting and own and not is_linked:
             st.warning(
-                "These are not the file and the columns that the link names, so this will be a new run."
+                "These are not the file and the columns that the link names, "
+                "so this will be a new run."
             )
         if st.button("Use this data", type="primary", disabled=dataset is None) and dataset:
             if own:
@@ -145,7 +149,8 @@ def take_out(visitor: Visitor) -> None:
     if run:
         st.caption(
             plain(
-                f"{visitor.name(visitor.number)}, on {run.dataset.title}, at iteration {run.last.iteration}"
+                f"{visitor.name(visitor.number)}, on {run.dataset.title}, "
+                f"at iteration {run.last.iteration}"
             )
         )
         run_downloads(visitor, run)

@@ -91,9 +91,8 @@ def reading(visitor: Visitor) -> None:
     picture = markup.ink(
         np.zeros((28, 28)) if image is None else image, "The 28 by 28 image that the models see"
     )
-    seen.html(
-        f'<div class="seen">{markup.tiles([picture], [drawing.picture_note or "What the models see"], 1)}</div>'
-    )
+    tile = markup.tiles([picture], [drawing.picture_note or "What the models see"], 1)
+    seen.html(f'<div class="seen">{tile}</div>')
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Show me a test digit", on_click=show_test_digit, icon=":material/casino:")

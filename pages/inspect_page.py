@@ -20,7 +20,7 @@ from softmax_core.pictures.figures import confusion_figure, weights_figure
 from softmax_core.pictures.png import TRAINING
 from softmax_core.runs.run import Run
 
-MOST_EXAMPLES = 30
+MOST_IN_CELL, MOST_MISTAKES = 105, 30
 
 
 def weights(run: Run) -> None:
@@ -38,14 +38,18 @@ def weights(run: Run) -> None:
             images, limit = markup.signed(
                 difference, ["The difference between two classes' weights"]
             )
-            st.html(markup.tiles(images, [f"{a} − {b}"], 1) + markup.legend(limit, b, a))
+            st.html(
+                markup.tiles(images, [f"{a} − {b}"], 1)
+                + markup.legend(limit, f"for {b}", f"for {a}")
+            )
         st.html(markup.note("Only differences between classes' weights decide an answer."))
     with every:
         if not run.dataset.has_images:
             st.html(
                 markup.weights_view(run, W, labels)
                 + markup.note(
-                    "Numbers are standardised, so a weight is the change in score for one standard deviation."
+                    "Numbers are standardised, so a weight is the change in score for one "
+                    "standard deviation."
                 )
             )
         else:
@@ -59,7 +63,10 @@ def weights(run: Run) -> None:
                 f'<div class="pair">{image}{ink}</div>'
                 for image, ink in zip(images, inks, strict=True)
             ]
-            notice = "Each class's weights, beside its mean image. Weights mark what sets a class apart, not what it looks like."
+            notice = (
+                "Each class's weights, beside its mean image. "
+                "Weights mark what sets a class apart, not what it looks like."
+            )
             st.html(
                 markup.tiles(pairs, labels, 4, "pairs") + markup.legend(limit) + markup.note(notice)
             )
@@ -69,7 +76,7 @@ def weights(run: Run) -> None:
 
 def examples(run: Run, assessment: Assessment, rows: Ints, key: str, across: int) -> int | None:
     """A gallery of test rows; returns the one that is open."""
-    names, shown = run.dataset.class_names, rows[:MOST_EXAMPLES].tolist()
+    names, shown = run.dataset.class_names, rows.tolist()
 
     def content(row: int) -> str:
         true, predicted = names[assessment.labels[row]], names[assessment.predicted[row]]
@@ -140,9 +147,11 @@ def confusion(run: Run, assessment: Assessment) -> None:
     with gallery:
         members = assessment.in_cell(true, predicted)
         st.html(
-            f"<b>{len(members):,} of class {escape(names[true])} read as {escape(names[predicted])}</b>, the surest first"
+            f"<b>{len(members):,} of class {escape(names[true])} read as "
+            f"{escape(names[predicted])}</b>"
+            + (f", the surest {MOST_IN_CELL}" if len(members) > MOST_IN_CELL else "")
         )
-        opened = examples(run, assessment, members[:28], "cell-examples", 7)
+        opened = examples(run, assessment, members[:MOST_IN_CELL], "cell-examples", 7)
     explanation(run, opened)
 
 
@@ -152,7 +161,7 @@ def mistakes(run: Run, assessment: Assessment) -> None:
         f"<b>{len(rows):,} of {len(assessment.labels):,} test examples are misread</b>"
         + ", the surest first (true → predicted). Click one to see why." * bool(len(rows))
     )
-    explanation(run, examples(run, assessment, rows, "mistakes", 15))
+    explanation(run, examples(run, assessment, rows[:MOST_MISTAKES], "mistakes", 15))
 
 
 def reliability(run: Run, assessment: Assessment) -> None:
@@ -163,7 +172,7 @@ def reliability(run: Run, assessment: Assessment) -> None:
             charts.line("This model", zip(confidence, accuracy, strict=True), TRAINING, dots=True),
             charts.line("Perfectly honest", [(0, 0), (1, 1)], "#7d8591", dashed=True),
         ]
-        whole = {"min": 0, "max": 1, **charts.PERCENT}
+        whole: charts.Spec = {"min": 0, "max": 1, **charts.PERCENT}
         charts.chart(
             series,
             charts.axis("Confidence", **whole),

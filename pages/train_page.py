@@ -18,9 +18,15 @@ def weights(shown: Run, centre: bool) -> str:
         captions[-1] += ", pinned at 0"
     notice = "Red features raise a class's score, and blue ones lower it."
     if shown.features == "directions":
-        notice = "Thick red strokes count for a class and thin blue ones against it. Grey is its mean image."
+        notice = (
+            "Thick red strokes count for a class and thin blue ones against it. "
+            "Grey is its mean image."
+        )
     if shown.settings.lam == 0:
-        notice = "With λ = 0, data that is even partly separable, as MNIST is, has no finite optimum: the weights keep growing."
+        notice = (
+            "With λ = 0, data that is even partly separable, as MNIST is, has no finite optimum: "
+            "the weights keep growing."
+        )
     return markup.weights_view(
         shown, centred(model.W) if centre else model.W, captions
     ) + markup.note(notice)
@@ -38,7 +44,8 @@ def live_view(visitor: Visitor) -> None:
         run_chart(shown, last_iteration(watch))
         st.html(
             markup.note(
-                "The top of the purple band is J. When validation parts from training, the model is overfitting."
+                "The top of the purple band is J. When validation parts from training, "
+                "the model is overfitting."
             )
         )
     with pictures:
@@ -47,8 +54,11 @@ def live_view(visitor: Visitor) -> None:
             "Centre the weights over the classes", key="centre"
         )
         place.html(run_figures(shown) + weights(shown, centre))
-    if not watch.moving and watch.run:
-        with st.expander("Download this run", icon=":material/download:"):
+    downloads = st.expander(
+        "Download this run", icon=":material/download:", key="downloads", on_change="rerun"
+    )
+    if downloads.open:
+        with downloads:
             run_downloads(visitor, shown)
 
 

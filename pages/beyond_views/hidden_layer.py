@@ -1,8 +1,9 @@
 """Train a hidden layer live, and draw for it."""
 
 from dataclasses import replace
-from typing import get_args
+from typing import Any, get_args
 
+import numpy as np
 import streamlit as st
 
 from pages.widgets import markup
@@ -30,10 +31,14 @@ def _training(watch: Watch) -> None:
         run_chart(shown, last_iteration(watch), 390)
         st.html(markup.note("An iteration is one pass over the training digits, in mini-batches."))
     W = shown.model.hidden.W
+    sizes = np.linalg.norm(W, axis=1)
+    units = np.flatnonzero(sizes > sizes.max() / 10)[:UNITS_SHOWN]  # Weight decay empties some.
     images, limit = markup.signed(
-        W[:UNITS_SHOWN], (f"Weights of hidden unit {i + 1}" for i in range(len(W[:UNITS_SHOWN])))
+        W[units], (f"Weights of hidden unit {unit + 1}" for unit in units)
     )
-    notice = f"The first {len(images)} of {len(W)} hidden units. They learn parts of strokes, not whole digits."
+    notice = (
+        f"{len(units)} of the {len(W)} hidden units. They learn parts of strokes, not whole digits."
+    )
     pictures.html(
         run_figures(shown)
         + markup.tiles(images, [""] * len(images), 8)
@@ -63,7 +68,7 @@ def hidden_layer() -> None:
             key="width",
             persist_state="session",
         )
-        activation = st.segmented_control(
+        activation: Any = st.segmented_control(
             "Activation",
             get_args(Activation),
             default="relu",
@@ -81,6 +86,7 @@ def hidden_layer() -> None:
         _drawing(watch)
     else:
         st.markdown(
-            "One layer of learned features, under the same softmax output, the same loss and the same driver:"
+            "One layer of learned features, under the same softmax output, "
+            "the same loss and the same driver:"
         )
         st.latex(r"p = \operatorname{softmax}\big(W\, f(W_1 x + b_1) + b\big)")

@@ -1,7 +1,6 @@
 """The ladder on all of MNIST, as recorded by `benchmarks/ladder.py`."""
 
 import json
-from html import escape
 
 import streamlit as st
 
@@ -67,10 +66,9 @@ def recorded() -> None:
                 COLUMNS, [rung_cells(**rung) for rung in results["rungs"]], "Recorded results"
             )
         )
-        st.html(
-            markup.note(
-                "Lower and further left is better. The same softmax regression climbs the ladder when it is given better features."
-            )
-            + f'<p class="note"><b>Recorded</b>, not run just now: on {escape(results["hardware"])}. '
-            "Every model trains on all of MNIST's training digits. Prediction is for all its test digits.</p>"
+        notice = "Lower and further left is better. Softmax climbs when given better features."
+        origin = (
+            f"Recorded, not run just now, on {results['hardware']}. Every model trains on all of "
+            "MNIST's training digits. Prediction is for all its test digits."
         )
+        st.html(markup.note(notice) + markup.note(origin))

@@ -114,11 +114,14 @@ def run_here() -> None:
                 name: rung_ticket(name, present) for name in RUNGS if name in (BASELINE, *chosen)
             }
         st.caption(
-            f"Each trains on {TRAINING_SIZE:,} digits and is tested on {TEST_SIZE:,}. Softmax on pixels always runs, as the baseline. Results that this server already has are reused."
+            f"Each trains on {TRAINING_SIZE:,} digits and is tested on {TEST_SIZE:,}. "
+            "Softmax on pixels always runs, as the baseline. "
+            "Results that this server already has are reused."
         )
     if LENET not in available:
         st.info(
-            f"{LENET} needs PyTorch. Run `pip install torch` where the app is installed, and restart it."
+            f"{LENET} needs PyTorch. Run `pip install torch` where the app is installed, "
+            "and restart it."
         )
     if tickets := st.session_state.get("ladder"):
         _results(tickets)

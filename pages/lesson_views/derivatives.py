@@ -1,5 +1,6 @@
 """Lessons on the gradient, and on checking it."""
 
+import numpy as np
 import streamlit as st
 
 from pages.widgets import charts, markup
@@ -13,18 +14,24 @@ from softmax_core.pictures.png import TRAINING, VALIDATION, class_colour
 def gradient() -> dict[str, object]:
     path, data = gradients.one_digit_steps(), mnist()
     picture, control = st.columns([1, 6], vertical_alignment="center")
-    picture.html(
-        f'<div class="seen small">{markup.tiles([markup.ink(data.inputs[0], "The one digit")], ["x"], 1)}</div>'
-    )
+    digit = markup.ink(np.asarray(data.inputs)[0], "The one digit")
+    picture.html(f'<div class="seen small">{markup.tiles([digit], ["x"], 1)}</div>')
     point = path[control.slider("Steps taken on this one digit", 0, len(path) - 1, 1)]
     p, label = softmax(point.scores)[0], data.labels[0]
     rows = [
         ["y, one-hot", *(str(int(k == label)) for k in range(10))],
         ["p", *(f"{share:.2f}" for share in p)],
     ]
-    for name, values in (("(p − y) x", point.gradient), ("Weights", point.params)):
-        rows.append([name, *markup.signed(values[:, :-1], (f"{name} for {k}" for k in DIGITS))[0]])
-    notice = "A step subtracts (p − y) x: the true class gains the image, and each other class loses it as far as it was believed."
+    largest = {"(p − y) x": path[0].gradient, "Weights": path[-1].params}  # fix the colour scales
+    for name, values in zip(largest, (point.gradient, point.params), strict=True):
+        images, _ = markup.signed(
+            np.vstack([values, largest[name]])[:, :-1], (f"{name} for {k}" for k in DIGITS * 2)
+        )
+        rows.append([name, *images[:10]])
+    notice = (
+        "A step subtracts (p − y) x: the true class gains the image, "
+        "and each other class loses it as far as it was believed."
+    )
     st.html(
         markup.table(["Class", *markup.class_labels(DIGITS)], rows, "One step", "cells sums")
         + markup.note(notice)
@@ -39,7 +46,8 @@ def gradient() -> dict[str, object]:
     charts.chart(series, charts.axis("Iteration"), y, "Loss at three learning rates", "rates", 240)
     st.html(
         markup.note(
-            f"Three learning rates on {gradients.RATE_DIGITS:,} digits: one crawls, one falls, one overshoots."
+            f"Three learning rates on {gradients.RATE_DIGITS:,} digits: one crawls, "
+            "one falls, one overshoots."
         )
     )
     ends = dict(
@@ -56,7 +64,7 @@ def gradient() -> dict[str, object]:
 def check() -> dict[str, object]:
     left, right = st.columns([3, 2], vertical_alignment="bottom", gap="large")
     step = left.select_slider("Step size h", gradients.CHECK_STEPS, 1e-5, format_func=lam_text)
-    buggy = right.toggle("Plant the bug: divide by the number of features")
+    buggy = right.toggle("Plant the bug", help="Divide by the number of features, not of examples.")
     result = gradients.gradient_check(step, buggy)
     st.html(
         markup.figures(
@@ -89,8 +97,10 @@ def check() -> dict[str, object]:
             charts.line("Your h", [(step, result.error)], VALIDATION, dots=True, symbolSize=14),
         ]
         x, y = (
-            charts.axis("Step size h", log=True, **charts.POWERS),
-            charts.y_axis("Relative error", log=True, min=1e-12, max=1, **charts.POWERS),
+            charts.axis("Step size h", log=True, logBase=1000, **charts.POWERS),
+            charts.y_axis(
+                "Relative error", log=True, logBase=1000, min=1e-12, max=1, **charts.POWERS
+            ),
         )
         charts.chart(series, x, y, "Error against step size", "errors")
         st.html(markup.note("Rounding spoils a tiny step, and curvature a large one."))

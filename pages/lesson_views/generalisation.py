@@ -18,7 +18,7 @@ from softmax_core.lessons import leakage as leaks
 from softmax_core.pictures.png import PENALTY, TRAINING, VALIDATION
 from softmax_core.runs.jobs import QUICK_FITS, Job, Ticket
 from softmax_core.runs.settings import PRESETS
-from softmax_core.runs.sweep import LAMS, best_on_validation, sweep, sweep_settings
+from softmax_core.runs.sweep import LAMS, Sweep, best_on_validation, sweep, sweep_settings
 from softmax_core.runs.training import train
 from softmax_core.runs.watch import ticket_for
 
@@ -43,7 +43,8 @@ def overfitting() -> dict[str, object] | None:
         "lesson-sweep", "", lambda: ticket_for(sweep, mnist(), sweep_settings(base), present)
     )
     tick(job_pace(fit) or job_pace(swept))
-    run, runs = fit.value, swept.value or ()
+    run = fit.value
+    runs: Sweep = swept.value or ()
 
     snapshots = run.snapshots if run else ()
     st.html(
@@ -150,8 +151,10 @@ def leakage() -> dict[str, object] | None:
     )
     st.html(
         markup.note(
-            f"A simulated split, not Kaggle's own: all the digits reshuffled into {leaks.KAGGLE_TRAINING:,} and {leaks.KAGGLE_TEST:,}, "
-            f"with {leaks.SCORED:,} of the latter scored by their nearest neighbour. The gap between the lines is the leak."
+            "A simulated split, not Kaggle's own: "
+            f"all the digits reshuffled into {leaks.KAGGLE_TRAINING:,} and {leaks.KAGGLE_TEST:,}, "
+            f"with {leaks.SCORED:,} of the latter scored by their nearest neighbour. "
+            "The gap between the lines is the leak."
         )
     )
     if not results or results[-1].memorised < total:

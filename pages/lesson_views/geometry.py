@@ -1,5 +1,7 @@
 """Lessons on what the weights mean: boundaries, and redundancy."""
 
+from typing import get_args
+
 import numpy as np
 import streamlit as st
 
@@ -9,19 +11,26 @@ from pages.widgets.text import lam_text, percent
 from softmax_core.arrays import Floats
 from softmax_core.data.mnist import mnist
 from softmax_core.lessons import plane
+from softmax_core.maths.objective import Parameterization
 from softmax_core.maths.softmax import class_scores, softmax
 from softmax_core.models.model import load_model
 from softmax_core.pictures.png import class_colour, regions_url
+
+KINDS = get_args(Parameterization)
 
 
 def _plane(name: str, params: Floats) -> str:
     X, y = plane.points(name)
     dots = "".join(
-        f'<i style="left:{0.5 + x / 2:.1%};top:{0.5 - up / 2:.1%};background:{class_colour(k)}"></i>'
+        "<i "
+        f'style="left:{0.5 + x / 2:.1%};top:{0.5 - up / 2:.1%};background:{class_colour(k)}"></i>'
         for (x, up), k in zip(X / plane.EXTENT, y, strict=True)
     )
     regions = regions_url(plane.probability_map(params))
-    return f'<div class="plane"><img src="{regions}" alt="The region of each class, under the points">{dots}</div>'
+    return (
+        f'<div class="plane"><img src="{regions}" alt="The region of each class, '
+        f'under the points">{dots}</div>'
+    )
 
 
 def _accuracy(name: str, scores: Floats) -> float:
@@ -44,7 +53,8 @@ def boundaries() -> dict[str, object]:
     picture.html(
         _plane(name, path[step].params)
         + markup.note(
-            "Feature x₁ runs across and x₂ up. Colour is the likeliest class; the stronger, the surer."
+            "Feature x₁ runs across and x₂ up. Colour is the likeliest class; the stronger, "
+            "the surer."
         )
     )
     with side:
@@ -76,7 +86,11 @@ def redundancy() -> dict[str, object]:
     before, after = (softmax(class_scores(W, model.b, X)) for W in (model.W, shifted))
     images, limit = markup.signed(shifted, (f"Shifted weights of class {k}" for k in range(10)))
     moved = np.abs(after - before).max()
-    notice = f"Largest change in any probability, over {len(X):,} test digits: {moved:.0e}, which is rounding. ‖W‖ went from {np.linalg.norm(model.W):.1f} to {np.linalg.norm(shifted):.1f}."
+    notice = (
+        f"Largest change in any probability, over {len(X):,} test digits: {moved:.0e}, "
+        f"which is rounding. ‖W‖ went from {np.linalg.norm(model.W):.1f} to "
+        f"{np.linalg.norm(shifted):.1f}."
+    )
     st.html(
         markup.tiles(images, markup.class_labels(data.class_names), 10)
         + markup.legend(limit)
@@ -84,10 +98,7 @@ def redundancy() -> dict[str, object]:
     )
 
     def disagreement(lam: float) -> float:
-        full, pinned = (
-            softmax(plane.optimum("Overlapping", lam, kind).scores)
-            for kind in ("full", "reference")
-        )
+        full, pinned = (softmax(plane.optimum("Overlapping", lam, kind).scores) for kind in KINDS)
         return float(np.abs(full - pinned).max())
 
     control, *pictures = st.columns([1.1, 1, 1], vertical_alignment="center")
@@ -95,7 +106,7 @@ def redundancy() -> dict[str, object]:
         "λ, on overlapping points", [0, 0.01, 0.1, 1, 10], 0, format_func=lam_text
     )
     control.html(markup.figures({"Largest gap in probability": f"{disagreement(lam):.6f}"}))
-    for column, kind in zip(pictures, ("full", "reference"), strict=True):
+    for column, kind in zip(pictures, KINDS, strict=True):
         column.html(
             _plane("Overlapping", plane.optimum("Overlapping", lam, kind).params)
             + markup.note(f"The {kind} parameterization")

@@ -62,7 +62,8 @@ def overflow() -> dict[str, object]:
     st.html(
         markup.table(["Class", *markup.class_labels("ABC")], cells, "Naive and safe softmax")
         + markup.note(
-            "Highlighted cells are no longer numbers: inf is too large to hold, and nan is inf ÷ inf."
+            "Highlighted cells are no longer numbers: inf is too large to hold, "
+            "and nan is inf ÷ inf."
         )
     )
     return {"limit": LARGEST_EXPONENT, "naive": naive[-1], "safe": softmax(z)[-1]}

@@ -84,12 +84,13 @@ def _evidence(
 ) -> str:
     parts, intercepts = explanation.evidence(winner, rival)
     first, second = (escape(model.class_names[k]) for k in (winner, rival))
+    lead = explanation.scores[winner] - explanation.scores[rival]
     sums = markup.figures(
         {
             f"Red, for {first}": f"{parts[parts > 0].sum():+.2f}",
             f"Blue, for {second}": f"{parts[parts < 0].sum():+.2f}",
             "Intercepts": f"{intercepts:+.2f}",
-            f"= score {first} − score {second}": f"{explanation.scores[winner] - explanation.scores[rival]:+.2f}",
+            f"= score {first} − score {second}": f"{lead:+.2f}",
         }
     )
     if isinstance(model.features, TableEncoding):
@@ -104,7 +105,11 @@ def _evidence(
     drawn = [markup.signed(values[None], [unescape(name)], image) for name, values in maps.items()]
     images, limit = [images[0] for images, _ in drawn], drawn[-1][1]
     notice = markup.note(
-        "The evidence is each feature times its difference in weight. With the intercepts, it adds up to the lead in score."
+        "The evidence is each feature times its difference in weight. With the intercepts, "
+        "it adds up to the lead in score."
     )
     scale = markup.legend(limit, f"for {second}", f"for {first}")
-    return f'<div class="evidence">{markup.tiles(images, maps, 3)}<div>{sums}{scale}{notice}</div></div>'
+    return (
+        f'<div class="evidence">{markup.tiles(images, maps, 3)}<div>{sums}{scale}{notice}</div>'
+        "</div>"
+    )

@@ -42,8 +42,8 @@ def loss_axis(losses: Iterable[float], name: str = "Loss (log scale)") -> Spec:
     )
 
 
-PERCENT = {"axisLabel": {"formatter": "percent"}}
-POWERS = {"axisLabel": {"formatter": "%.0e"}}
+PERCENT: Spec = {"axisLabel": {"formatter": "percent"}}
+POWERS: Spec = {"axisLabel": {"formatter": "%.0e"}}
 
 
 def line(
@@ -73,6 +73,7 @@ def marker(x: float, label: str) -> Spec:
     return {
         "markLine": {
             "silent": True,
+            "precision": 12,
             "symbol": "none",
             "label": {"formatter": label},
             "data": [{"xAxis": x}],
@@ -94,7 +95,7 @@ def chart(
         "animation": False,
         "legend": {"top": 0, "type": "scroll", "itemWidth": 22},
         "tooltip": {"trigger": "axis", "confine": True},
-        "grid": {"left": 66, "right": 24, "top": 50, "bottom": 44},
+        "grid": {"left": 6, "right": 16, "top": 44, "bottom": 4},
         "xAxis": x,
         "yAxis": y,
         "series": series,

@@ -16,7 +16,7 @@ from softmax_core.runs.run import Run
 def download(label: str, name: str, build: Callable[[], bytes | str]) -> None:
     def content() -> bytes:
         built = build()
-        # Without the mark, Excel reads names with accents wrongly. Kaggle wants plain ASCII left alone.
+        # Without a byte-order mark, Excel misreads accents. Kaggle's file, in ASCII, needs none.
         marked = name.endswith(".csv") and not built.isascii()
         return built.encode("utf-8-sig" if marked else "utf-8") if isinstance(built, str) else built
 

@@ -67,7 +67,10 @@ def tiles(images: Iterable[str], captions: Iterable[str], across: int, kind: str
 
 
 def button(pick: int, content: str, pressed: bool, attributes: str = "") -> str:
-    return f'<button data-pick="{pick}" aria-pressed="{str(pressed).lower()}" {attributes}>{content}</button>'
+    return (
+        f'<button data-pick="{pick}" aria-pressed="{str(pressed).lower()}" '
+        f"{attributes}>{content}</button>"
+    )
 
 
 def tile_buttons(contents: Mapping[int, str], pressed: int | None, across: int) -> str:
@@ -98,7 +101,8 @@ def table(header: Iterable[str], rows: Iterable[Sequence[str]], name: str, kind:
     )
     return (
         f'<div class="scroll" tabindex="0" role="region" aria-label="{escape(name)}">'
-        f'<table class="grid {kind}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+        f'<table class="grid {kind}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody>'
+        "</table></div>"
     )
 
 

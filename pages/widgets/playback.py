@@ -67,7 +67,8 @@ def playback(watch: Watch) -> Run | None:
     )
     details = f"{watch.dataset.title}, {rows}; {summary(watch.settings)}"
     status.container(key="run-status").html(
-        f'<div class="status"><b>{escape(_headline(watch, shown))}</b> <small>{escape(details)}</small></div>'
+        f'<div class="status"><b>{escape(_headline(watch, shown))}</b> '
+        f"<small>{escape(details)}</small></div>"
     )
     with buttons.container(horizontal=True, gap="xsmall", wrap=False):
         label, icon = (

@@ -114,6 +114,9 @@ def runs_view(visitor: Visitor) -> None:
         else charts.loss_axis(losses, f"{name} (log scale)")
     )
     charts.chart(series, charts.axis(by, min=0), y, f"{name} of each chosen run", "overlay", 330)
-    notice = "An iteration costs more in some solvers than in others, so compare them by seconds too. The shipped run's seconds are from another machine."
+    notice = (
+        "An iteration costs more in some solvers than in others, so compare them by seconds too. "
+        "The shipped run's seconds are from another machine."
+    )
     st.html(markup.note(notice))
     st.html(runs_table(visitor, chosen))

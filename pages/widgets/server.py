@@ -15,7 +15,7 @@ _SERVER_IS_HERE = (
 
 def never_look_up_addresses() -> None:
     """Streamlit would ask outside hosts for this machine's addresses when a foreign page calls."""
-    net_util.get_internal_ip = net_util.get_external_ip = lambda: None
+    net_util.get_internal_ip = net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
 def deep_link_routes(names: list[str]) -> list[Route]:

@@ -22,9 +22,11 @@ def lam_axis() -> charts.Spec:
 def sweep_charts(runs: Sweep, on_pick: Callable[[int], None]) -> None:
     """`on_pick` gets the index of a run whose point is clicked."""
     best = best_on_validation(runs).settings.lam if runs else None
-    views = (
+    near_perfect = any(run.last.accuracy > 0.99 for run in runs)
+    shares = charts.PERCENT | ({"max": 1} if near_perfect else {})
+    views: tuple[tuple[str, str, str, charts.Spec], ...] = (
         ("Data loss", "data_loss", "validation_loss", {}),
-        ("Accuracy", "accuracy", "validation_accuracy", charts.PERCENT),
+        ("Accuracy", "accuracy", "validation_accuracy", shares),
     )
     for column, (name, training, validation, style) in zip(st.columns(2), views, strict=True):
         series = [
@@ -60,7 +62,9 @@ def sweep_charts(runs: Sweep, on_pick: Callable[[int], None]) -> None:
             )
     st.html(
         markup.note(
-            "A smaller λ always fits the training rows better; the best λ has the lowest validation loss. Click a point or a picture to open that λ in Train."
+            "A smaller λ always fits the training rows better; "
+            "the best λ has the lowest validation loss. "
+            "Click a point or a picture to open that λ in Train."
         )
     )
 
@@ -94,6 +98,7 @@ def sweep_weights(runs: Sweep, on_pick: Callable[[int], None]) -> None:
             )
         best = runs.index(best_on_validation(runs))
         notice = markup.note(
-            "From noisy to smooth. Under each picture: its validation accuracy, and the ends of its own colour scale."
+            "From noisy to smooth. Under each picture: its validation accuracy, "
+            "and the ends of its own colour scale."
         )
         picker(markup.tile_buttons(tiles, best, len(LAMS)) + notice, "sweep-strip", on_pick)

@@ -1,4 +1,4 @@
-"""Choosing data: a built-in table or the visitor's files, with a preview and a choice of columns."""
+"""Choosing data: a built-in table or the visitor's files, with a choice of columns."""
 
 from dataclasses import dataclass
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 from streamlit import runtime
@@ -52,7 +52,7 @@ class Visitor:
         return next((dataset for dataset in known if dataset and dataset.key == key), None)
 
     def train(self, *several: Settings) -> None:
-        """Starts runs. Any that were under way stop, and stay in the list."""
+        """Starts a run, or a race. Any that were under way stop, and stay in the list."""
         self.problems = []
         dataset = self.dataset(several[0].data)
         if dataset is None:
@@ -60,7 +60,10 @@ class Visitor:
         if not dataset.has_images:
             several = tuple(replace(settings, features="pixels") for settings in several)
         try:
-            watches = [Watch(dataset, settings, self.is_present) for settings in several]
+            watches = [
+                Watch(dataset, settings, self.is_present, timed=len(several) > 1)
+                for settings in several
+            ]
         except ValueError as problem:
             self.problems = [str(problem)]
             return
@@ -116,8 +119,7 @@ def current_visitor() -> Visitor:
         visitor.runs[0] = Watch(built_in("mnist"), Settings(), visitor.is_present)
         visitor.watch.skip_to_end()
         st.session_state.visitor = visitor
-    visitor = st.session_state.visitor
-    return visitor
+    return cast(Visitor, st.session_state.visitor)
 
 
 def visitor_on_run_page() -> Visitor:

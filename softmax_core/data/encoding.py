@@ -1,4 +1,4 @@
-"""Turns a table into numbers: fitted by scikit-learn, kept as plain values so that it can be saved."""
+"""Turns a table into numbers: fitted by scikit-learn, and kept as plain values for saving."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class NumberColumn:
         if unreadable.any() and numbers.isna().all():
             example = cells[unreadable].iloc[0]
             raise ValueError(f"Column “{self.name}” should hold numbers, not “{example}”.")
-        return (numbers.fillna(self.fill).to_numpy(float)[:, None] - self.mean) / self.scale
+        return np.asarray((numbers.fillna(self.fill) - self.mean) / self.scale)[:, None]
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class TextColumn:
         position = {folded(category): index for index, category in enumerate(self.categories)}
         codes, values = as_text(cells).fillna(MISSING).factorize()
         found = np.array([position.get(folded(value), -1) for value in values], int)[codes]
-        return (found[:, None] == np.arange(len(self.categories))).astype(float)
+        return np.asarray(found[:, None] == np.arange(len(self.categories)), float)
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def fit_encoding(training: pd.DataFrame) -> TableEncoding:
         imputer = SimpleImputer(strategy="median", keep_empty_features=True)
         scaler = StandardScaler().fit(imputer.fit_transform(numbers.to_numpy(float)))
         for name, *values in zip(
-            numbers, imputer.statistics_, scaler.mean_, scaler.scale_, strict=True
+            numbers.columns, imputer.statistics_, scaler.mean_, scaler.scale_, strict=True
         ):
             columns[name] = NumberColumn(name, *map(float, values))
     for name in training.columns.difference(numbers.columns):

@@ -5,6 +5,7 @@ import io
 import os
 import zlib
 from contextlib import nullcontext
+from pathlib import Path
 from typing import IO
 
 Source = str | os.PathLike[str] | IO[bytes]
@@ -16,9 +17,9 @@ def read_bytes(source: Source, most_megabytes: int) -> bytes:
     limit = most_megabytes * MEGABYTE
     try:
         with (
-            nullcontext(source)
-            if hasattr(source, "read")
-            else open(os.fspath(source), "rb") as file
+            Path(source).open("rb")
+            if isinstance(source, str | os.PathLike)
+            else nullcontext(source) as file
         ):
             if file.seekable():
                 file.seek(0)
@@ -33,7 +34,7 @@ def read_bytes(source: Source, most_megabytes: int) -> bytes:
         ) from None
     except OSError as error:
         raise ValueError(f"Cannot read {source}: {error.strerror}.") from None
-    except (TypeError, UnicodeError):
+    except (AttributeError, TypeError, UnicodeError):
         raise ValueError("Give the path of a file, or a file opened in binary mode.") from None
     if len(content) > limit:
         raise ValueError(f"This file holds more than the limit of {most_megabytes} MB.")

@@ -99,7 +99,7 @@ def _workbook_as_csv(content: bytes) -> tuple[str, list[str]]:
             raise too_large
         book, seen = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True), 0
         for sheet in book.worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs write them wrong.
+            sheet.reset_dimensions()  # Some programs write them wrong.
             rows = []
             for row in sheet.iter_rows(values_only=True):
                 if (seen := seen + len(row) + 1) > MOST_WORKBOOK_CELLS:
@@ -234,12 +234,8 @@ def _read_cells(
             )
     except pd.errors.ParserError:
         cells = None
-    if (
-        cells is not None
-        and cells.pop(width).isna().all()
-        and isinstance(cells.index, pd.RangeIndex)
-    ):
-        return cells
+    if cells is not None and cells[width].isna().all() and isinstance(cells.index, pd.RangeIndex):
+        return cells.drop(columns=width)
     reader = csv.reader(io.StringIO(body), delimiter=separator, skipinitialspace=True)
     with contextlib.suppress(csv.Error):
         for row in reader:
@@ -274,7 +270,7 @@ def _without_clutter(
         notes.append(
             f"Skipped {counted(int(clutter.sum()), 'row')} of totals, remarks or repeated headers."
         )
-    return cells[~clutter]
+    return cells.iloc[np.flatnonzero(~clutter)]
 
 
 def _column_names(header: list[str], width: int) -> list[str]:
@@ -299,6 +295,7 @@ def _typed(cells: pd.Series, name: str, decimal: str, notes: list[str]) -> pd.Se
         if numbers.nunique() <= 10 and len(slips) > 2 and slips.str.contains(r"\w").all():
             return as_text(cells)
         notes.append(
-            f"In “{name}”, treated {counted(len(slips), 'cell')} with no number, such as “{slips.iloc[0]}”, as missing."
+            f"In “{name}”, treated {counted(len(slips), 'cell')} with no number, "
+            f"such as “{slips.iloc[0]}”, as missing."
         )
     return numbers

@@ -36,7 +36,7 @@ class Table:
 def read_table(
     source: Source, label: str | None = None, leave_out: Collection[str] | None = None
 ) -> Table:
-    """Reads a CSV, TSV or xlsx file. By default the label is guessed, and ID-like columns left out."""
+    """Reads CSV, TSV or xlsx. By default the label is guessed, and ID-like columns left out."""
     return labelled(parse_sheet(read_bytes(source, MOST_MEGABYTES)), label, leave_out)
 
 
@@ -73,7 +73,7 @@ def labelled(sheet: Sheet, label: str | None, leave_out: Collection[str] | None)
 
 
 def guess_label(cells: pd.DataFrame) -> str:
-    """A column with a label's usual name; else text, then whole numbers, at an edge by preference."""
+    """A column with a label's usual name; else text or whole numbers, best at an edge."""
     names = list(cells.columns)
     edges = [names[0], names[-1]] if len(names) == 785 else [names[-1], names[0]]
     named = [name for usual in LABEL_NAMES for name in names if folded(name) == usual]
@@ -93,7 +93,7 @@ def guess_label(cells: pd.DataFrame) -> str:
 
 
 def id_like_columns(cells: pd.DataFrame) -> list[str]:
-    """Columns that tell rows apart and no more. In a file sorted by class they give the answer away."""
+    """Columns that only tell rows apart. In a file sorted by class they give the answer away."""
 
     def is_id(name: str, values: pd.Series) -> bool:
         if values.dtype == object:
@@ -126,10 +126,11 @@ def _listed(names: list[str]) -> str:
 def _check_size(features: pd.DataFrame) -> None:
     if features.columns.empty:
         raise ValueError("No columns are left to learn from.")
-    categories = features.loc[:, features.dtypes == object].nunique()
+    categories = features.select_dtypes(exclude="number").nunique()
     width = features.shape[1] + int(categories.sum()) - len(categories)
     if len(categories) and (width > MOST_COLUMNS or width * len(features) > MOST_CELLS):
         raise ValueError(
-            f"With one feature for each text value, this table is past the limits ({MOST_COLUMNS:,} "
+            "With one feature for each text value, "
+            f"this table is past the limits ({MOST_COLUMNS:,} "
             f"features, {MOST_CELLS:,} cells). Leave out “{categories.idxmax()}”."
         )

@@ -79,16 +79,13 @@ def idx_dataset(contents: Sequence[bytes], key: str, title: str) -> Dataset:
 
 def _as_images(features: pd.DataFrame) -> Bytes | None:
     """784 columns of grey values, from 0 to 255 or from 0 to 1, are pictures."""
-    if features.shape[1] != SIDE**2 or (features.dtypes == object).any():
+    if features.shape[1] != SIDE**2 or features.select_dtypes("number").shape[1] < SIDE**2:
         return None
     pixels = features.to_numpy(np.float32)
     if not 0 <= pixels.min() <= pixels.max() <= 255:
         return None
-    return (
-        np.rint(pixels * 255 if pixels.max() <= 1 else pixels)
-        .astype(np.uint8, order="C")
-        .reshape(-1, SIDE, SIDE)
-    )
+    grey = np.rint(pixels * 255 if pixels.max() <= 1 else pixels)
+    return np.ascontiguousarray(grey, np.uint8).reshape(-1, SIDE, SIDE)
 
 
 def _with_test_split(

@@ -16,7 +16,8 @@ FINE = 4  # Ink is laid out this many times larger, then averaged down for smoot
 def thickened(ink: NDArray[np.bool_], radius: float) -> Floats:
     """`ink` grown by `radius` pixels all round, in a picture padded to hold it."""
     padded = np.pad(ink, int(radius) + 2)
-    return np.clip(radius + 1 - np.asarray(ndimage.distance_transform_edt(~padded)), 0, 1)
+    distances = np.asarray(ndimage.distance_transform_edt(~padded))
+    return np.asarray(np.clip(radius + 1 - distances, 0, 1))
 
 
 def framed(ink: Floats, middle: Floats | None = None) -> Bytes:

@@ -36,14 +36,14 @@ def _paper(grey: Floats) -> Floats:
     size = int(WIDEST_STROKE * max(grey.shape)) | 1
     padded = np.pad(grey, size // 2, mode="edge")
     inside = slice(size // 2, size // 2 + len(grey)), slice(size // 2, size // 2 + grey.shape[1])
-    closed: Floats = ndimage.grey_closing(padded, size, mode="nearest")
+    closed: Floats = ndimage.grey_closing(padded, (size, size), mode="nearest")
     return closed[inside]
 
 
 def _ink_is_light(grey: Floats) -> bool:
     """Paper is what most of a neighbourhood looks like, and ink is what departs from it."""
     fine = grey[:: 1 + len(grey) // 400, :: 1 + grey.shape[1] // 400]
-    brightest_sheet = ndimage.grey_erosion(
+    brightest_sheet = ndimage.minimum_filter(
         fine, int(WIDEST_STROKE * max(fine.shape)) | 1, mode="constant"
     ).max()
     if brightest_sheet > min(0.7, max(0.35, 1.7 * np.percentile(fine, 10))):
@@ -69,7 +69,7 @@ def _ruling(darkness: Floats) -> Floats:
     rows = np.arange(-width // 8, height + width // 8)  # at which lines cross the middle column
 
     def lines_at(tilt: float) -> Floats:
-        """For each line of this slope, the darkness that it keeps along three quarters of its way."""
+        """For each line of this slope, the darkness that three quarters of it have."""
         y = rows[:, None] + np.rint(tilt * x[probes]).astype(int)
         inside = (y >= 0) & (y < height)
         along = np.where(inside, sample[y.clip(0, height - 1), np.arange(len(probes))], np.inf)

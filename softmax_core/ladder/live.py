@@ -1,4 +1,4 @@
-"""Trains rungs for a visitor. Library models have no callback, so they get a process that can be ended."""
+"""Trains rungs live. Library models have no callback, so they get a process that can be ended."""
 
 import os
 import pickle
@@ -25,7 +25,7 @@ def _climb(name: str, report: Callable[[None], None]) -> Rung:
     if name in OUR_RUNGS:
         return climb(name, TRAINING_SIZE, TEST_SIZE, lambda: report(None))
     command, root = [sys.executable, "-m", __name__, name], Path(__file__).parents[2]
-    # Its own session keeps Ctrl-C from printing its traceback; it ends when our end of stdin closes.
+    # Its own session keeps Ctrl-C from printing its traceback; it ends when our pipe closes.
     with (
         TemporaryFile() as result,
         subprocess.Popen(

@@ -11,7 +11,7 @@ from softmax_core.maths.gradient_check import GradientCheck, compare_gradients
 from softmax_core.maths.objective import Objective, Point
 from softmax_core.solvers.driver import Method, minimise
 
-RATES = {"too small": 0.02, "about right": 0.5, "too large": 5.0}
+RATES = {"too small": 0.02, "about right": 0.5, "too large": 30.0}
 RATE_DIGITS, CHECK_DIGITS = 1000, 20
 PASS_BELOW = 1e-7
 CHECK_STEPS = tuple(10.0**power for power in range(-12, 1))
@@ -42,7 +42,7 @@ def losses_by_rate() -> dict[str, list[float]]:
 @dataclass(frozen=True)
 class BuggyObjective(Objective):
     def at(self, params: Floats, known_scores: Floats | None = None) -> Point:
-        """The bug: the summed gradient is divided by n, the features, and not by m, the examples."""
+        """The bug: the summed gradient is divided by n features, and not by m examples."""
         point, (m, n) = super().at(params), self.X.shape
         return replace(point, gradient=point.gradient * m / n)
 

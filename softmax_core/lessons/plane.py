@@ -16,9 +16,8 @@ RESOLUTION = 200
 
 def _clouds(classes: int, spread: float, y: Ints, rng: np.random.Generator) -> Floats:
     angle = 2 * np.pi * y / classes + 0.5
-    return 2.1 * np.column_stack([np.cos(angle), np.sin(angle)]) + rng.normal(
-        0, spread, (len(y), 2)
-    )
+    centres = 2.1 * np.column_stack([np.cos(angle), np.sin(angle)])
+    return np.asarray(rng.normal(centres, spread))
 
 
 def _rings(y: Ints, rng: np.random.Generator) -> Floats:

@@ -36,9 +36,8 @@ def compare_gradients(objective: Differentiable, step: float = 1e-5) -> Gradient
     def central_difference(index: int) -> float:
         nudge = np.zeros_like(params)
         nudge.flat[index] = h = step * unit.flat[index]
-        return float(objective.at(params + nudge).loss - objective.at(params - nudge).loss) / (
-            2 * h
-        )
+        rise = objective.at(params + nudge).loss - objective.at(params - nudge).loss
+        return float(rise / (2 * h))
 
     numeric = np.array([central_difference(index) for index in chosen])
     return GradientCheck(objective.at(params).gradient.ravel()[chosen], numeric)

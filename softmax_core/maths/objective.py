@@ -101,9 +101,9 @@ class Objective(Differentiable):
 
         def chunk_reach(rows: slice) -> Floats:
             X = self.X[rows]
-            return np.maximum(X.max(axis=0) - self.centre, self.centre - X.min(axis=0))
+            return np.abs(np.stack([X.max(axis=0), X.min(axis=0)]) - self.centre)
 
-        return np.asarray(np.max(parallel_map(chunk_reach, self.chunks), axis=0))
+        return np.asarray(np.vstack(parallel_map(chunk_reach, self.chunks)).max(axis=0))
 
     def start(self) -> Floats:
         return np.zeros_like(self.free)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -39,8 +40,8 @@ def _label(axes: Axes, x: str, y: str) -> None:
 def _name_ticks(axes: Axes, across: Sequence[str], down: Sequence[str]) -> None:
     """Names are plain text: Matplotlib would read $…$ as a formula."""
     size, slanted = min(12, 300 / max(len(across), len(down))), max(map(len, across)) > 3
-    style = {"parse_math": False, "fontsize": size}
-    tilt = {"rotation": 40, "ha": "right"} if slanted else {}
+    style: dict[str, Any] = {"parse_math": False, "fontsize": size}
+    tilt: dict[str, Any] = {"rotation": 40, "ha": "right"} if slanted else {}
     axes.set_xticks(range(len(across)), [name[:30] for name in across], **style, **tilt)
     axes.set_yticks(range(len(down)), [name[:30] for name in down], **style)
 

@@ -18,9 +18,8 @@ _PLACES = np.linspace(0, GRID - 1, MARKS)
 
 def _interpolation(at: Floats, count: int) -> Floats:
     """The matrix that reads `count` evenly spaced values at the positions `at`."""
-    return np.maximum(0, 1 - np.abs(at.clip(0, count - 1)[..., None] - np.arange(count))).astype(
-        "f"
-    )
+    distances = np.abs(at.clip(0, count - 1)[..., None] - np.arange(count))
+    return np.asarray(np.maximum(0, 1 - distances), np.float32)
 
 
 def _marks(half_width: float, half_length: float) -> Floats:
@@ -53,4 +52,5 @@ def silhouettes(images: Floats) -> Floats:
     across = (np.arange(MARKS * CELL) - CELL // 2) / (CELL * (MARKS - 1))
     zoom = _interpolation(SIDE / 2 + (across - 0.5) * (GRID - 1) * CELL_SPACING, SIDE)
     shapes = zoom @ straightened(images.astype("f")) @ zoom.T
-    return np.clip(3 * shapes / (shapes.max(axis=(1, 2), keepdims=True) + 1e-6) - 1, 0, 1)
+    shapes /= shapes.max(axis=(1, 2), keepdims=True) + 1e-6
+    return np.asarray(np.clip(3 * shapes - 1, 0, 1))

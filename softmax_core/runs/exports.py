@@ -61,7 +61,7 @@ def predictions_csv(model: Model, inputs: Any) -> str:
 
 
 def script(run: Run, reading: dict[str, Any]) -> str:
-    """`reading` holds the arguments of `read_dataset`, for uploaded data. `ascii` keeps names inert."""
+    """`reading` holds `read_dataset`'s arguments, for uploads. `ascii` keeps names inert."""
     settings = run.settings
     values = {name: getattr(settings, name) for name in differences([settings, Settings()])}
     if run.outcome in (None, "stopped"):

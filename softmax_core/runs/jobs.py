@@ -37,7 +37,7 @@ QUICK_FITS = Lane(turn_seconds=0.5, patience_seconds=150)  # so as not to wait b
 LADDER = Lane(turn_seconds=math.inf, patience_seconds=15)
 
 
-class _Abandoned(Exception):  # noqa: N818  (an exit from the work's loop, not an error)
+class _Abandoned(Exception):
     pass
 
 

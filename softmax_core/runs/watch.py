@@ -27,7 +27,7 @@ def ticket_for(
     settings: Settings,
     is_present: Callable[[], bool],
 ) -> Ticket[Value]:
-    """Queues a run or a sweep. Each upload is a data set of its own, so its jobs are never shared."""
+    """Queues a run or a sweep. Each upload is its own data set, so its jobs are never shared."""
     rows, _ = split_sizes(dataset, settings)  # Refuses at once what the job would refuse later.
     is_quick = rows * dataset.inputs[:1].size * settings.iterations < QUICK_VALUES
     return Ticket(
@@ -41,12 +41,18 @@ def ticket_for(
 
 class Watch:
     def __init__(
-        self, dataset: Dataset, settings: Settings, is_present: Callable[[], bool]
+        self,
+        dataset: Dataset,
+        settings: Settings,
+        is_present: Callable[[], bool],
+        *,
+        timed: bool = False,
     ) -> None:
+        """A `timed` run is never the shipped one, whose seconds are from another machine."""
         self.dataset, self.settings = dataset, settings
         self.problem: str | None = None
         self._ticket: Ticket[Run] | None = None
-        self._run = opening_run() if settings == Settings() else None
+        self._run = opening_run() if settings == Settings() and not timed else None
         if self._run is None:
             self._ticket = ticket_for(train, dataset, settings, is_present)
         self._seen_whole = False

@@ -1,4 +1,4 @@
-"""Made-up variation: digits as a mouse, a finger or another hand would draw them, and non-digits."""
+"""Made-up data: digits as a mouse, a finger or another hand would draw them, and non-digits."""
 
 import numpy as np
 from PIL import Image

@@ -19,7 +19,7 @@ NON_DIGIT_COUNTS = dict.fromkeys(NON_DIGITS, 1500) | {"scribble": 12_000, "dot":
 def fit_handwriting(
     scanned: mnist.Digits, written: list[pen_digits.PenDigit], lam: float = LAM
 ) -> Model:
-    """Non-digits are further classes of the same fit. Leaving them out leaves a softmax over ten."""
+    """Non-digits are further classes of the same fit. Without them, a softmax over ten remains."""
     rng = np.random.default_rng(0)
     examples = [
         *zip(scanned.images, scanned.labels, strict=True),

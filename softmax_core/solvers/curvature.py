@@ -79,6 +79,8 @@ class Curvature:
 def curvature_at(objective: Objective, point: Point, sample_size: float) -> Curvature:
     m, centre = len(objective.y), objective.centre
     p = np.vstack(parallel_map(lambda rows: softmax(point.scores[rows]), objective.score_chunks))
+    kept: Ints
+    weight: Floats
     if m * objective.free.size < CHEAP_PRODUCT:
         kept, weight = np.arange(m), np.ones(m)
     else:

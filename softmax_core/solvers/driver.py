@@ -38,7 +38,7 @@ class Fit:
     outcome: Outcome
 
 
-class _Ended(Exception):  # noqa: N818  (an exit from the solver's loop, not an error)
+class _Ended(Exception):
     pass
 
 
@@ -54,6 +54,7 @@ def minimise(
     """
     convex = objective if isinstance(objective, Objective) else None
     iterations = -1
+    last: Point
 
     def report(point: Point) -> None:
         nonlocal iterations, last
@@ -75,7 +76,7 @@ def minimise(
             _solve(objective, last, method, report)
         except _Ended as ended:
             return Fit(last, max(iterations, 0), ended.args[0])
-        # The solver can get no further. The bound is silent at λ = 0 and loose near it, so ask Newton.
+        # The solver is stuck. The bound is silent at λ = 0 and loose near it, so ask Newton.
         close = (
             convex and predicted_gap(convex, last, method.tol) <= MARGIN * method.tol * last.loss
         )

@@ -10,7 +10,7 @@ from softmax_core.maths.objective import Differentiable, Point
 
 # The driver decides when to stop, so SciPy's own rules are switched off.
 NEVER = 10**9
-SCIPY_METHODS: dict[str, Any] = {
+SCIPY_METHODS: dict[str, dict[str, Any]] = {
     "cg": {"method": "CG", "options": {"maxiter": NEVER, "gtol": 0}},
     "lbfgs": {
         "method": "L-BFGS-B",
@@ -33,16 +33,31 @@ def scipy_method(
     """Iterates until the line search finds no lower J."""
     from scipy.optimize import minimize  # slow to import, and `auto` does without it
 
+    best = reached = point
+
     def point_at(flat: Floats) -> Point:
-        nonlocal point
+        nonlocal point, best
         if not np.array_equal(flat, point.params.ravel()):
             point = objective.at(flat.reshape(point.params.shape).copy())
+            best = point if point.loss < best.loss else best
         return point
 
-    minimize(
-        lambda flat: (point_at(flat).loss, point.gradient.ravel()),
-        point.params.ravel(),
-        jac=True,
-        callback=lambda flat: report(point_at(flat)),
-        **SCIPY_METHODS[name],
-    )
+    def loss_and_gradient(flat: Any) -> Any:
+        return point_at(flat).loss, point.gradient.ravel()
+
+    def on_iteration(flat: Any) -> None:
+        nonlocal reached
+        report(reached := point_at(flat))
+
+    while True:
+        minimize(
+            loss_and_gradient,
+            reached.params.ravel(),
+            jac=True,
+            callback=on_iteration,
+            **SCIPY_METHODS[name],
+        )
+        # On separable data the line search may give up after seeing a far lower J: restart there.
+        if not best.loss < reached.loss * (1 - 1e-6):
+            return
+        report(reached := best)

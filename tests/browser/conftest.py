@@ -41,6 +41,7 @@ def visit(browser, app):
     yield open_page
     for context in contexts:
         context.close()
-    assert faults == []
+    # Streamlit logs this itself while a dropped connection is being restored.
+    assert [fault for fault in faults if "when disconnected" not in fault] == []
     log = app.log.read_text()[logged:]
     assert "Traceback" not in log and "deprecat" not in log.lower(), log

@@ -31,7 +31,7 @@ def test_bars_follow_the_pen_and_clear_and_undo_work(visit):
     reads(page, 4)
     button(page, "Undo").click()
     reads(page, 1)
-    canvas = page.locator(".st-key-canvas canvas.lower-canvas")
+    canvas = page.locator(".st-key-canvas canvas.dc-canvas.lower-canvas")
     assert canvas.evaluate(INKED_PIXELS) > 1000
 
     draw(page, SCRIBBLE)

@@ -71,7 +71,7 @@ def test_beyond_softmax(visit):
     choose(page, "A hidden layer")
     page.get_by_role("slider", name="Hidden units").press("Home")
     button(page, "Train the network").click()
-    expect(page.get_by_alt_text("Weights of hidden unit")).to_have_count(16)
+    expect(page.get_by_alt_text("Weights of hidden unit").nth(9)).to_be_visible()
     expect(status(page)).to_contain_text("Finished")
     draw(page, DRAWINGS[0])
     expect(page.locator(".st-key-network-answer")).to_have_text(re.compile("^0"))

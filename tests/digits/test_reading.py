@@ -122,7 +122,8 @@ def test_bad_pictures_are_refused():
 
 
 def test_unipen_strokes_are_turned_upright():
-    text = b'.SEGMENT DIGIT 0 ? "8"\n.COMMENT 8 12 224\n.PEN_DOWN\n 1 2\n 3 4\n.PEN_UP\n.DT 100\n.PEN_DOWN\n.PEN_UP\n'
+    text = b'.SEGMENT DIGIT 0 ? "8"\n.COMMENT 8 12 224\n'
+    text += b".PEN_DOWN\n 1 2\n 3 4\n.PEN_UP\n.DT 100\n.PEN_DOWN\n.PEN_UP\n"
     (digit,) = read_pen_digits(io.BytesIO(text))
     assert (digit.label, digit.writer, np.array(digit.strokes).tolist()) == (
         8,

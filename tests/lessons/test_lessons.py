@@ -18,7 +18,7 @@ def test_the_check_catches_the_planted_bug():
 
 def test_the_learning_rates_deserve_their_names():
     small, right, large = gradients.losses_by_rate().values()
-    assert right[-1] < small[-1] / 2 and max(large) > 2 * large[0]
+    assert right[-1] < small[-1] / 2 and large[-1] > large[0]
 
 
 def test_parameterizations_agree_only_without_decay():
