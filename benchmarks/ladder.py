@@ -1,5 +1,6 @@
 """Trains every rung on all of MNIST, and writes `assets/ladder.json`. Needs PyTorch."""
 
+import argparse
 import json
 import time
 
@@ -33,14 +34,17 @@ def mlp_classifier_to(accuracy):
 
 
 if __name__ == "__main__":
-    rungs = {}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=RUNGS, default=RUNGS, help="keep the others")
+    names, file = parser.parse_args().only, asset("ladder.json")
+    rungs = {rung["name"]: rung for rung in json.loads(file.read_text())["rungs"]}
     print_header("Model", "Test error", "Training (s)", "Prediction (s)", "Size (MB)")
-    for name in RUNGS:
+    for name in names:
         rung = climb(name, 60_000, 10_000)
         rungs[name] = {"name": name} | {
             field: round(getattr(rung, field), 4) for field in FIELDS[1:]
         }
         print_row(*rungs[name].values())
     results = {"hardware": hardware(), "rungs": list(rungs.values())}
-    asset("ladder.json").write_text(json.dumps(results, indent=2) + "\n")
+    file.write_text(json.dumps(results, indent=2) + "\n")
     mlp_classifier_to(1 - rungs["Hidden layer"]["error"])

@@ -132,7 +132,7 @@ def confusion(run: Run, assessment: Assessment) -> None:
         [label, *(cell_button(i, j) for j in range(len(names))), percent(recall[i], 1)]
         for i, label in enumerate(labels)
     ]
-    rows.append(["Precision", *(percent(share, 1) for share in precision), ""])
+    rows.append(["Precision %", *(percent(share, 1).rstrip("%") for share in precision), ""])
     matrix, gallery = st.columns([3, 2], gap="large")
     with matrix:
         table = markup.table(
@@ -214,7 +214,7 @@ def inspection(visitor: Visitor) -> None:
             default="Weights",
             required=True,
             label_visibility="collapsed",
-            key="view",
+            key="view", wrap=True,
             persist_state="session",
         )
         st.session_state.run = visitor.number

@@ -12,14 +12,14 @@ from softmax_core.maths.parallel import parallel_map
 ImageFeatures = Literal["pixels", "deskewed", "directions"]
 
 SIDE = 28
-DIRECTIONS, GRID = 12, 7
-CELL_SPACING, POOLING_WIDTH = 3.2, 1.6  # in pixels; the width is a standard deviation
-USUAL_SPREAD = 5.8  # of a digit's ink along its longer side
+DIRECTIONS, GRID = 12, 8
+CELL_SPACING, POOLING_WIDTH = 3.3, 1.7  # in pixels; the width is a standard deviation
+USUAL_SPREAD = 6.6  # of a digit's ink along its longer side
 DIRECTIONS_LENGTH = 10  # about that of a pixel vector, so that one λ suits all features
 BATCH = 128  # keeps the direction planes in cache
 
 _AXIS = np.arange(SIDE, dtype=np.float32)
-_CELLS = (np.arange(GRID) - GRID // 2) * CELL_SPACING + SIDE / 2
+_CELLS = (np.arange(GRID) - (GRID - 1) / 2) * CELL_SPACING + SIDE / 2
 _POOLING = np.exp(-0.5 * ((_AXIS[:, None] - _CELLS) / POOLING_WIDTH) ** 2).astype(np.float32)
 
 
@@ -68,10 +68,15 @@ def edge_directions(images: Floats) -> Floats:
     planes[direction, edge] = strength - upper_share
     planes[direction + 1, edge] = upper_share
     pooled = _POOLING.T @ (planes.reshape(-1, SIDE) @ _POOLING).reshape(-1, SIDE, GRID)
-    root = np.sqrt(pooled.reshape(DIRECTIONS, len(images), -1).swapaxes(0, 1))
-    length = np.sqrt(np.square(root).sum(axis=(1, 2), keepdims=True))
-    scaled: Floats = root * (DIRECTIONS_LENGTH / (length + 1e-6))
-    return scaled.reshape(-1, DIRECTIONS, GRID, GRID)
+    root = _at_fixed_length(np.sqrt(pooled.reshape(DIRECTIONS, len(images), -1).swapaxes(0, 1)))
+    # Evening out the cells a little lets a faint stroke count beside a bold one.
+    evened = root / np.sqrt(np.linalg.norm(root, axis=1, keepdims=True) + 0.5)
+    return _at_fixed_length(evened).reshape(-1, DIRECTIONS, GRID, GRID)
+
+
+def _at_fixed_length(cells: Floats) -> Floats:
+    length = np.sqrt(np.square(cells).sum(axis=(1, 2), keepdims=True))
+    return np.asarray(cells * (DIRECTIONS_LENGTH / (length + 1e-6)))
 
 
 _FEATURES: dict[ImageFeatures, Callable[[Floats], Floats]] = {

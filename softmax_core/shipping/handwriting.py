@@ -11,9 +11,9 @@ from softmax_core.shipping import pen_digits
 from softmax_core.shipping.augment import NON_DIGITS, non_digit, unsteady, warped, with_any_pen
 from softmax_core.solvers.driver import Method, minimise
 
-LAM = 2e-5
-MNIST_COPIES, PEN_COPIES = 2, 8  # varied copies of each digit, beside the original
-NON_DIGIT_COUNTS = dict.fromkeys(NON_DIGITS, 1500) | {"scribble": 12_000, "dot": 100}
+LAM = 1.5e-5
+MNIST_COPIES, PEN_COPIES = 5, 14  # varied copies of each digit, beside the original
+NON_DIGIT_COUNTS = dict.fromkeys(NON_DIGITS, 1500) | {"scribble": 16_000, "dot": 100}
 
 
 def fit_handwriting(
