@@ -7,8 +7,9 @@ from importlib import import_module
 
 import streamlit as st
 
-from pages.widgets.server import deep_link_routes, never_look_up_addresses
+from pages.widgets.server import deep_link_routes, never_look_up_addresses, send_without_delay
 from softmax_core.assets import asset
+from softmax_core.data.mnist import mnist
 from softmax_core.runs.opening import opening_run
 
 PAGES = {
@@ -44,13 +45,14 @@ def main() -> None:
 
 
 def warm_up() -> None:
-    opening_run().dataset.features("pixels")
+    _ = mnist().class_means, mnist().features("pixels"), mnist().features("pixels", test=True)
     for module in SLOW_IMPORTS:
         import_module(module)
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    send_without_delay()
     opening_run()  # before any visitor, so that all share one copy of MNIST
     threading.Thread(target=warm_up, daemon=True).start()
     yield

@@ -19,7 +19,7 @@ from softmax_core.runs.sweep import sweep
 from softmax_core.runs.training import train
 from tests.browser.harness import LAPTOP, PHONE, button, choose, chromium, go_to, server, status
 
-STATUS, MAIN = ".st-key-run-status", "[data-testid=stMain]"
+STATUS, MAIN = ".status", "[data-testid=stMain]"
 LESSONS = {
     "Overflow": "Safe probability",
     "Boundaries": "region of each class",

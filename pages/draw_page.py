@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.widgets import markup
 from pages.widgets.answers import answer, rival_choice, why
-from pages.widgets.canvas import canvas, current_drawing
+from pages.widgets.canvas import canvas, current_drawing, pen
 from pages.widgets.scripts import WAITING_SECONDS, tick
 from pages.widgets.text import refuse
 from pages.widgets.visitor import Visitor, visitor_on_run_page
@@ -16,6 +16,8 @@ from softmax_core.digits import photos
 from softmax_core.digits.framing import BOX, PEN
 from softmax_core.digits.strokes import Normalisation
 from softmax_core.models.model import Model, load_model
+
+BEST = "Shipped handwriting model"
 
 
 def second_model(visitor: Visitor) -> tuple[Model, str, str]:
@@ -58,68 +60,77 @@ def read_photo() -> None:
 
 
 def switches() -> Normalisation:
-    st.caption("Break the reading on purpose:")
+    st.caption("Break the reading on purpose:", width="content")
     crop, centre = st.toggle("Crop and scale", True), st.toggle("Centre", True)
-    return Normalisation(
-        crop, centre, st.slider("Pen width (pixels)", 0.5, 8.0, PEN * BOX, 0.5, "%.1f") / BOX
-    )
+    width = st.slider("Pen width (pixels)", 0.5, 8.0, PEN * BOX, 0.5, "%.1f", width=200)
+    return Normalisation(crop, centre, width / BOX)
+
+
+def other_inputs() -> None:
+    st.button("Show me a test digit", on_click=show_test_digit, icon=":material/casino:")
+    with st.popover("Read a photo", icon=":material/photo_camera:"):
+        kinds = ["png", "jpg", "jpeg", "webp"]
+        st.file_uploader(
+            "One digit, as a photo or scan",
+            kinds,
+            key="photo",
+            on_change=read_photo,
+            max_upload_size=photos.MOST_MEGABYTES,
+        )
+        if problem := st.session_state.pop("photo_problem", None):
+            refuse(problem)
 
 
 @st.fragment
-def reading(visitor: Visitor) -> None:
-    left, middle, right = st.columns([2.7, 6.6, 2.1], gap="medium")
-    with left:
-        drawing = canvas()
-    seen = right.container()
-    with right.container(gap="xsmall"):
-        how = switches()
-    image = drawing.image(how)
+def answers(visitor: Visitor, how: Normalisation) -> None:
+    """All that reruns while the pen moves, so it is kept small."""
+    bars, seen = st.columns([4, 1], vertical_alignment="center")
+    with seen:
+        drawing = pen()
+        tick(WAITING_SECONDS if visitor.watch.computing and not visitor.watch.paused else None)
+    image, (own, name, about) = drawing.image(how), second_model(visitor)
 
-    own, own_name, about = second_model(visitor)
-    models = {"Shipped handwriting model": load_model("handwriting"), own_name: own}
-    with middle:
-        best = answer(
-            load_model("handwriting"),
-            "<b>Shipped handwriting model</b> · softmax on edge directions",
-            image,
-        )
-        points = sum(map(len, drawing.strokes))  # tells the latency benchmark what is answered
-        st.container(key="prediction").html(f'<div data-points="{points}">{best}</div>')
-        st.container(key="second-prediction").html(
-            answer(own, f"<b>{own_name}</b> · {escape(about)}", image)
-        )
-    picture = markup.ink(
-        np.zeros((28, 28)) if image is None else image, "The 28 by 28 image that the models see"
+    best = answer(load_model("handwriting"), f"<b>{BEST}</b> · softmax on edge directions", image)
+    points = sum(map(len, drawing.strokes))  # tells the latency benchmark what is answered
+    bars.container(key="prediction").html(f'<div data-points="{points}">{best}</div>')
+    bars.container(key="second-prediction").html(
+        answer(own, f"<b>{name}</b> · {escape(about)}", image)
     )
+    picture = markup.ink(np.zeros((28, 28)) if image is None else image, "The models' input")
     tile = markup.tiles([picture], [drawing.picture_note or "What the models see"], 1)
     seen.html(f'<div class="seen">{tile}</div>')
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Show me a test digit", on_click=show_test_digit, icon=":material/casino:")
-        with st.popover("Read a photo", icon=":material/photo_camera:"):
-            st.file_uploader(
-                "One digit, as a photo or scan",
-                ["png", "jpg", "jpeg", "webp"],
-                key="photo",
-                on_change=read_photo,
-                max_upload_size=photos.MOST_MEGABYTES,
-            )
-            if problem := st.session_state.pop("photo_problem", None):
-                refuse(problem)
-        tick(WAITING_SECONDS if visitor.watch.computing and not visitor.watch.paused else None)
+    # The rest of the page catches up when the pen lifts, or the visitor's run ends.
+    if not drawing.pen_down and st.session_state.explained != page_state(visitor):
+        st.rerun()
 
+
+def page_state(visitor: Visitor) -> object:
+    return current_drawing().strokes, visitor.watch.computing
+
+
+def explanation(visitor: Visitor, how: Normalisation) -> None:
+    own, name, _ = second_model(visitor)
+    models = {BEST: load_model("handwriting")} | ({} if own.hidden else {name: own})
     st.subheader("Why this answer", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        names = [name for name, model in models.items() if not model.hidden]
-        model = models[st.segmented_control("Model", names, default=names[0], required=True)]
+        model = models[
+            st.segmented_control("Model", list(models), default=BEST, required=True, size="large")
+        ]
         rival = rival_choice(model)
-    if image is None:
-        st.session_state.why = markup.note("Draw a digit to see the arithmetic behind the answer.")
-    elif (
-        not drawing.pen_down or "why" not in st.session_state
-    ):  # While the pen moves, bars come first.
-        st.session_state.why = why(model, image[None], rival)
-    st.container(key="why-view").html(st.session_state.why)
+    image = current_drawing().image(how)
+    hint = markup.note("Draw a digit to see the arithmetic behind the answer.")
+    st.html(hint if image is None else why(model, image[None], rival))
 
 
-reading(visitor_on_run_page())
+visitor = visitor_on_run_page()
+st.session_state.explained = page_state(visitor)
+left, right = st.columns([2.7, 8.9], gap="medium")
+with left:
+    canvas()
+with st.container(horizontal=True, vertical_alignment="center"):
+    other_inputs()
+    how = switches()
+with right:
+    answers(visitor, how)
+explanation(visitor, how)

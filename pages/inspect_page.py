@@ -214,7 +214,8 @@ def inspection(visitor: Visitor) -> None:
             default="Weights",
             required=True,
             label_visibility="collapsed",
-            key="view", wrap=True,
+            key="view",
+            wrap=True,
             persist_state="session",
         )
         st.session_state.run = visitor.number

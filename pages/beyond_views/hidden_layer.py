@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.widgets import markup
 from pages.widgets.answers import answer
-from pages.widgets.canvas import canvas
+from pages.widgets.canvas import canvas, pen
 from pages.widgets.charts import run_chart
 from pages.widgets.playback import last_iteration, playback, run_figures
 from pages.widgets.visitor import current_visitor
@@ -51,7 +51,8 @@ def _training(watch: Watch) -> None:
 def _drawing(watch: Watch) -> None:
     left, right = st.columns([1, 3], gap="medium")
     with left:
-        image = canvas().image()
+        canvas()
+        image = pen().image()
     if run := watch.run:
         right.container(key="network-answer").html(
             answer(run.model, f"<b>Your network</b> · iteration {run.last.iteration}", image)

@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.beyond_views.recorded import COLUMNS, rung_cells
 from pages.widgets import markup
-from pages.widgets.canvas import canvas
+from pages.widgets.canvas import canvas, pen
 from pages.widgets.playback import queue_place
 from pages.widgets.scripts import WAITING_SECONDS, tick
 from pages.widgets.visitor import current_visitor
@@ -82,7 +82,8 @@ def _results(tickets: Tickets) -> None:
     with table:
         done = _progress(tickets)
     with drawing:
-        image = canvas().image()
+        canvas()
+        image = pen().image()
     rows = [
         [
             markup.class_label(RUNGS.index(name), name),

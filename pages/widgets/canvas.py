@@ -70,8 +70,7 @@ def _as_fabric(drawing: Drawing) -> dict[str, Any]:
     }
 
 
-def canvas() -> Drawing:
-    """Call it inside a fragment, which then reruns as the pen moves."""
+def canvas() -> None:
     drawing = current_drawing()
     with st.container(horizontal_alignment="center", gap="xsmall"):
         with st.container(key="canvas", width=SIZE):
@@ -92,10 +91,12 @@ def canvas() -> Drawing:
                 width="stretch",
                 on_click=lambda: drawing.replace(current_drawing().strokes[:-1]),
             )
-        data = {
-            "sheet": drawing.sheet,
-            "strokes": drawing.sheet_strokes,
-            "answered": _message().get("number"),
-        }
-        component("pen")(key="pen", data=data, on_ink_change=lambda: None)
+
+
+def pen() -> Drawing:
+    """Follows the pointer over the canvas. The enclosing fragment reruns as it moves."""
+    drawing = current_drawing()
+    answered = _message().get("number")
+    data = {"sheet": drawing.sheet, "strokes": drawing.sheet_strokes, "answered": answered}
+    component("pen")(key="pen", data=data, on_ink_change=lambda: None)
     return drawing

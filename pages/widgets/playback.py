@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import markup
-from pages.widgets.scripts import FRAME_SECONDS, WAITING_SECONDS, tick, timeline
+from pages.widgets.scripts import FRAME_SECONDS, tick, timeline
 from pages.widgets.text import percent, summary
 from softmax_core.runs.jobs import Job
 from softmax_core.runs.run import Run
 from softmax_core.runs.split import split_sizes
 from softmax_core.runs.watch import Watch
 
+LIVE_SECONDS, SLOWEST_SECONDS = 0.2, 3.0
 ENDINGS = {
     "converged": "converged after {iterations}",
     "reached its iterations": "reached its {iterations}",
@@ -46,15 +47,22 @@ def last_iteration(watch: Watch) -> int:
     return max(1, run.last.iteration) if run and run.outcome else watch.settings.iterations
 
 
+def _pace(ahead: int, seconds: float) -> float:
+    """The further back in the queue, the less there is to see."""
+    return min(0.4 * ahead, SLOWEST_SECONDS) if ahead else seconds
+
+
 def job_pace(job: Job[Any]) -> float | None:
     """Ask before reading the job's value, so that its last one is never missed."""
-    return None if job.ended else WAITING_SECONDS if job.ahead else 3 * FRAME_SECONDS
+    return None if job.ended else _pace(job.ahead, 3 * FRAME_SECONDS)
 
 
 def pace(watch: Watch) -> float | None:
+    """Frames take time from the fit, so those who share a run share its frames."""
     if not watch.moving:
         return None
-    return WAITING_SECONDS if watch.ahead else FRAME_SECONDS
+    seconds = LIVE_SECONDS if watch.computing and watch.run and not watch.paused else FRAME_SECONDS
+    return _pace(watch.ahead, min(seconds * watch.audience, SLOWEST_SECONDS))
 
 
 def playback(watch: Watch) -> Run | None:

@@ -1,5 +1,8 @@
-"""Two corrections to how Streamlit's server behaves."""
+"""Corrections to how Streamlit's server behaves."""
 
+import gc
+import socket
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
@@ -16,6 +19,17 @@ _SERVER_IS_HERE = (
 def never_look_up_addresses() -> None:
     """Streamlit would ask outside hosts for this machine's addresses when a foreign page calls."""
     net_util.get_internal_ip = net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def send_without_delay() -> None:
+    """Streamlit leaves Nagle's algorithm on, which holds back the end of every reply by 40 ms.
+
+    It offers no way to its listening socket, from which connections inherit the setting.
+    """
+    for found in gc.get_objects():
+        if type(found) is socket.socket:
+            with suppress(OSError):  # not a TCP socket
+                found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def deep_link_routes(names: list[str]) -> list[Route]:

@@ -48,8 +48,8 @@ def single_threaded_blas() -> Iterator[None]:
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """One per process, because a forked child inherits a pool without its threads."""
+def _pool(process: int, niceness: int) -> ThreadPoolExecutor:
+    """A forked child inherits a pool without its threads, and threads their creator's priority."""
     return ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS), "softmax")
 
 
@@ -63,7 +63,8 @@ def parallel_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[
             return work(item)
 
     with single_threaded_blas():
-        return list(_pool(os.getpid()).map(work_as_caller, items))
+        pool = _pool(os.getpid(), os.nice(0) if hasattr(os, "nice") else 0)
+        return list(pool.map(work_as_caller, items))
 
 
 def chunks(rows: int, width: int) -> list[slice]:

@@ -38,7 +38,7 @@ def drawn(weights: Floats, behind: Floats | None = None) -> tuple[list[Bytes], f
     )
     if behind is None:
         return list(indexes), limit
-    shade = 1 - 0.22 * silhouettes(behind) * (indexes == 127)
+    shade = 1 - 0.17 * silhouettes(behind)
     return list((PALETTE[indexes] * shade[..., None]).astype(np.uint8)), limit
 
 

@@ -7,6 +7,8 @@ tickets, never the job itself, so that several can share one job and none can st
 
 import logging
 import math
+import os
+import sys
 import threading
 import time
 from collections import deque
@@ -19,6 +21,8 @@ Work = Callable[[Callable[[Value], None]], Value]  # reports as it goes, and ret
 
 RECHECK_SECONDS = 0.5  # Nothing announces that a visitor has left or come back.
 MOST_REMEMBERED = 24
+NICENESS = 5  # so that pages and pens come before fits
+LATER_TURNS = 0.25  # of the first: most fits end in their first turn, and the rest are long
 
 _changed = threading.Condition()
 
@@ -32,7 +36,7 @@ class Lane:
         self.queue: list[Job[Any]] = []
 
 
-FITS = Lane(turn_seconds=4, patience_seconds=150)
+FITS = Lane(turn_seconds=8, patience_seconds=150)
 QUICK_FITS = Lane(turn_seconds=0.5, patience_seconds=150)  # so as not to wait behind long ones
 LADDER = Lane(turn_seconds=math.inf, patience_seconds=15)
 
@@ -48,7 +52,7 @@ class Job(Generic[Value]):
         self.ended = False
         self.problem: str | None = None
         self.tickets: WeakSet[Ticket[Value]] = WeakSet()
-        self._lane = lane
+        self._lane, self._turn_seconds = lane, lane.turn_seconds
         self._turn_began = self._last_seen = time.monotonic()
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
 
@@ -63,6 +67,8 @@ class Job(Generic[Value]):
         self._thread.start()
 
     def _run(self, work: Work[Value]) -> None:
+        if sys.platform == "linux":  # where priority is per thread
+            os.nice(NICENESS)
         try:
             self._wait_for_turn()
             self.value = work(self._report)
@@ -90,7 +96,8 @@ class Job(Generic[Value]):
     def _wait_for_turn(self) -> None:
         lane = self._lane
         with _changed:
-            if time.monotonic() - self._turn_began > lane.turn_seconds and len(lane.queue) > 1:
+            if time.monotonic() - self._turn_began > self._turn_seconds and len(lane.queue) > 1:
+                self._turn_seconds = lane.turn_seconds * LATER_TURNS
                 self._leave_queue()
             while True:
                 if not self._is_wanted():

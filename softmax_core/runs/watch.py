@@ -112,6 +112,11 @@ class Watch:
         """Runs before this one in the queue."""
         return self._ticket.job.ahead if self._ticket else 0
 
+    @property
+    def audience(self) -> int:
+        """How many visitors share the computation."""
+        return len(self._ticket.job.tickets) if self._ticket else 1
+
     def pause(self) -> None:
         self._go_to(shown.last.iteration if (shown := self.shown) else 0)
 
