@@ -103,17 +103,16 @@ def main(app, page, pool):
     solo = time.perf_counter() - began
     page.goto(f"{app.url}/draw")
     print_header("Measure", "Result")
-    (answered, finished), pen = run(class_trains(app.url, LAMS), draw=True)
+    (answered, finished), _ = run(class_trains(app.url, LAMS))
     print_row("30 different λ: the last sees progress or a place in the queue", f"{answered:.1f} s")
     print_row("All have finished", f"{finished:.0f} s, {finished / solo:.2f}× the solo times' sum")
-    print_row("Drawing meanwhile, median and 95th percentile", pen)
     (_, finished), _ = run(class_trains(app.url, [5.5e-5] * CLASS))
     print_row("30 with the same λ have finished", f"{finished:.1f} s")
     (_, finished), pen = run(
         class_trains_beside_long_work(app.url, [1.1e-4, 1.2e-4, 1.3e-4]), draw=True
     )
     print_row("3 runs beside 10,000 iterations, a sweep and the ladder", f"{finished:.0f} s")
-    print_row("Drawing meanwhile", pen)
+    print_row("Drawing meanwhile, median and 95th percentile", pen)
     time.sleep(16)  # Their abandoned work ends.
     waits, pen = run(class_draws(app.url, 10), draw=True)
     early, late = (

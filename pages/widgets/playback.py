@@ -13,7 +13,7 @@ from softmax_core.runs.run import Run
 from softmax_core.runs.split import split_sizes
 from softmax_core.runs.watch import Watch
 
-LIVE_SECONDS, SLOWEST_SECONDS = 0.2, 3.0
+LIVE_SECONDS, SLOWEST_SECONDS = 0.2, 5.0
 ENDINGS = {
     "converged": "converged after {iterations}",
     "reached its iterations": "reached its {iterations}",
@@ -49,7 +49,7 @@ def last_iteration(watch: Watch) -> int:
 
 def _pace(ahead: int, seconds: float) -> float:
     """The further back in the queue, the less there is to see."""
-    return min(0.4 * ahead, SLOWEST_SECONDS) if ahead else seconds
+    return min(0.5 * ahead, SLOWEST_SECONDS) if ahead else seconds
 
 
 def job_pace(job: Job[Any]) -> float | None:

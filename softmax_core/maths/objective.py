@@ -101,7 +101,7 @@ class Objective(Differentiable):
 
         def chunk_reach(rows: slice) -> Floats:
             X = self.X[rows]
-            return np.abs(np.stack([X.max(axis=0), X.min(axis=0)]) - self.centre)
+            return np.asarray(np.abs(np.stack([X.max(axis=0), X.min(axis=0)]) - self.centre))
 
         return np.asarray(np.vstack(parallel_map(chunk_reach, self.chunks)).max(axis=0))
 

@@ -50,9 +50,10 @@ def scipy_method(
         report(reached := point_at(flat))
 
     while True:
+        start: Any = reached.params.ravel()
         minimize(
             loss_and_gradient,
-            reached.params.ravel(),
+            start,
             jac=True,
             callback=on_iteration,
             **SCIPY_METHODS[name],

@@ -35,7 +35,8 @@ def test_two_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
             wait_until(lambda: harness.is_listening("127.0.0.1", port))
             proxy, visitors = replace(first, url=f"http://127.0.0.1:{port}"), 0
             while visitors < 2 or len(set((tmp_path / "used").read_text().split())) < 2:
-                assert (visitors := visitors + 1) < 20
+                visitors += 1
+                assert visitors < 20
                 # Uploads and downloads fail on any replica but the one that holds the session.
                 page = visit("lab/data", proxy)
                 upload(page, TABLE)
