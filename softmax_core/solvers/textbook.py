@@ -49,15 +49,10 @@ def scipy_method(
         nonlocal reached
         report(reached := point_at(flat))
 
+    arguments: dict[str, Any] = {"jac": True, "callback": on_iteration, **SCIPY_METHODS[name]}
     while True:
-        start: Any = reached.params.ravel()
-        minimize(
-            loss_and_gradient,
-            start,
-            jac=True,
-            callback=on_iteration,
-            **SCIPY_METHODS[name],
-        )
+        start = np.asarray(reached.params, np.float64).ravel()
+        minimize(loss_and_gradient, start, **arguments)
         # On separable data the line search may give up after seeing a far lower J: restart there.
         if not best.loss < reached.loss * (1 - 1e-6):
             return
