@@ -6,21 +6,26 @@ from typing import Literal
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from softmax_core.arrays import Bytes, Floats
+from softmax_core.arrays import Bytes, Floats, Ints
 from softmax_core.maths.parallel import parallel_map
 
 ImageFeatures = Literal["pixels", "deskewed", "directions"]
 
 SIDE = 28
-DIRECTIONS, GRID = 12, 8
-CELL_SPACING, POOLING_WIDTH = 3.3, 1.7  # in pixels; the width is a standard deviation
+BENDS = ("concave", "straight", "convex")
+DIRECTIONS, GRID = 8, 6
+TIGHT_BEND = 0.3  # the curvature, in radians per pixel, from which an edge is not at all straight
+CELL_SPACING, POOLING_WIDTH = 4.2, 2.1  # in pixels; the width is a standard deviation
+SOBEL_GAIN, FAINTEST_EDGE = 8, 0.3
 USUAL_SPREAD = 6.6  # of a digit's ink along its longer side
 DIRECTIONS_LENGTH = 10  # about that of a pixel vector, so that one λ suits all features
-BATCH = 128  # keeps the direction planes in cache
+BATCH = 256  # dwarfs the cost of a Python call, and keeps the direction planes small
 
 _AXIS = np.arange(SIDE, dtype=np.float32)
 _CELLS = (np.arange(GRID) - (GRID - 1) / 2) * CELL_SPACING + SIDE / 2
-_POOLING = np.exp(-0.5 * ((_AXIS[:, None] - _CELLS) / POOLING_WIDTH) ** 2).astype(np.float32)
+_POOLING = np.exp(-0.5 * ((_AXIS[:, None] - _CELLS) / POOLING_WIDTH) ** 2).round(4).astype("f")
+_NEXT = np.eye(SIDE, k=1, dtype=np.float32)
+_SLOPE, _SMOOTH = _NEXT - _NEXT.T, _NEXT + _NEXT.T + 2 * np.eye(SIDE, dtype=np.float32)  # Sobel
 
 
 def deskew(images: Floats) -> Floats:
@@ -50,33 +55,46 @@ def straightened(images: Floats) -> Floats:
     return np.asarray(rows @ images @ columns.swapaxes(1, 2))
 
 
+def _filtered(down: Floats, images: Floats, across: Floats) -> Floats:
+    """One matrix on the columns, one on the rows. With images as (y, m, x), each is one product."""
+    columns = down @ images.reshape(*images.shape[:-2], -1)
+    both: Floats = columns.reshape(-1, SIDE) @ across.T
+    return both.reshape(*columns.shape[:-1], -1, len(across))
+
+
+def _edges(images: Floats) -> tuple[Ints, Floats, Floats, Floats]:
+    """Where the edge pixels are, and each one's strength, angle and curvature."""
+    dx, dy = _filtered(_SMOOTH, images, _SLOPE), _filtered(_SLOPE, images, _SMOOTH)
+    edge = np.flatnonzero(dx * dx + dy * dy > FAINTEST_EDGE**2)
+    x, y = dx.ravel()[edge], dy.ravel()[edge]
+    xx = _filtered(_SMOOTH, dx, _SLOPE).ravel()[edge]
+    xy = _filtered(_SLOPE, dx, _SMOOTH).ravel()[edge]
+    yy = _filtered(_SLOPE, dy, _SMOOTH).ravel()[edge]
+    strength = np.sqrt(x * x + y * y)
+    curvature = (2 * xy * x * y - xx * y * y - yy * x * x) / (SOBEL_GAIN * strength**2 * strength)
+    return edge, strength, np.arctan2(y, x), curvature
+
+
 def edge_directions(images: Floats) -> Floats:
-    """(m, DIRECTIONS, GRID, GRID): how much edge faces each way near each cell of a grid."""
-    padded = np.pad(straightened(images), ((0, 0), (1, 1), (1, 1)))
-    across, down = padded[:, :, 2:] - padded[:, :, :-2], padded[:, 2:] - padded[:, :-2]
-    dx = (across[:, :-2] + 2 * across[:, 1:-1] + across[:, 2:]).ravel()  # Sobel
-    dy = (down[:, :, :-2] + 2 * down[:, :, 1:-1] + down[:, :, 2:]).ravel()
-    square = dx * dx + dy * dy
-    edge = np.flatnonzero(square > 1e-4)
-    strength = np.sqrt(square[edge])
-    turn = np.arctan2(dy[edge], dx[edge]) * np.float32(DIRECTIONS / (2 * np.pi))
+    """(m, BENDS, DIRECTIONS, GRID, GRID): how much edge of each kind lies near each cell."""
+    edge, strength, angle, curvature = _edges(straightened(images).swapaxes(0, 1).copy())
+    turn = angle * np.float32(DIRECTIONS / (2 * np.pi))
     below = np.floor(turn)
+    upper = strength * (turn - below)
+    bent = np.minimum(np.abs(curvature) / TIGHT_BEND, 1)
 
-    # Each edge pixel's strength is shared between the two nearest directions.
-    planes = np.zeros((DIRECTIONS, len(dx)), np.float32)
-    direction, upper_share = below.astype(int), strength * (turn - below)
-    planes[direction, edge] = strength - upper_share
-    planes[direction + 1, edge] = upper_share
-    pooled = _POOLING.T @ (planes.reshape(-1, SIDE) @ _POOLING).reshape(-1, SIDE, GRID)
-    root = _at_fixed_length(np.sqrt(pooled.reshape(DIRECTIONS, len(images), -1).swapaxes(0, 1)))
-    # Evening out the cells a little lets a faint stroke count beside a bold one.
-    evened = root / np.sqrt(np.linalg.norm(root, axis=1, keepdims=True) + 0.5)
-    return _at_fixed_length(evened).reshape(-1, DIRECTIONS, GRID, GRID)
-
-
-def _at_fixed_length(cells: Floats) -> Floats:
-    length = np.sqrt(np.square(cells).sum(axis=(1, 2), keepdims=True))
-    return np.asarray(cells * (DIRECTIONS_LENGTH / (length + 1e-6)))
+    # An edge pixel is shared between its two nearest directions, and between straight and bent.
+    planes = np.zeros(len(BENDS) * DIRECTIONS * images.size, np.float32)
+    per_bend, starts = DIRECTIONS * images.size, np.arange(DIRECTIONS) * images.size
+    to_bent = np.sign(curvature).astype(int) * per_bend
+    for step, share in enumerate([strength - upper, upper]):
+        straight = per_bend + starts[below.astype(int) + step] + edge
+        planes[straight + to_bent] = share * bent
+        planes[straight] = share * (1 - bent)
+    pooled = _filtered(_POOLING.T, planes.reshape(-1, SIDE, len(images), SIDE), _POOLING.T)
+    cells = pooled.reshape(-1, len(images), GRID).swapaxes(0, 1).reshape(len(images), -1)
+    cells *= DIRECTIONS_LENGTH**2 / (cells.sum(axis=1, keepdims=True) + 1e-6)
+    return np.sqrt(cells).reshape(-1, len(BENDS), DIRECTIONS, GRID, GRID)
 
 
 _FEATURES: dict[ImageFeatures, Callable[[Floats], Floats]] = {
@@ -87,7 +105,7 @@ _FEATURES: dict[ImageFeatures, Callable[[Floats], Floats]] = {
 FEATURE_COUNTS: dict[ImageFeatures, int] = {
     "pixels": SIDE**2,
     "deskewed": SIDE**2,
-    "directions": DIRECTIONS * GRID**2,
+    "directions": len(BENDS) * DIRECTIONS * GRID**2,
 }
 
 

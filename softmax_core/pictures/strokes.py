@@ -1,7 +1,8 @@
 """Direction weights as small oriented strokes.
 
 A pen stroke has two edges, facing opposite ways. So each mark stands for the mean weight of those
-two edges, at the orientation that weighs most there: thick if it counts for the class, thin if not.
+two edges, summed over their bends, at the orientation that weighs most there: thick if it counts
+for the class, thin if not.
 """
 
 import numpy as np
@@ -10,7 +11,7 @@ from softmax_core.arrays import Floats
 from softmax_core.digits.features import CELL_SPACING, DIRECTIONS, GRID, SIDE, straightened
 
 MARKS, CELL = 10, 11  # to a side, and pixels to each
-HALF_PEN = 0.4  # in grid cells
+HALF_PEN = 1.3 / CELL_SPACING  # in grid cells
 
 _ANGLES = 2 * np.pi * np.arange(DIRECTIONS) / DIRECTIONS
 _PLACES = np.linspace(0, GRID - 1, MARKS)
@@ -37,9 +38,8 @@ _THICK, _THIN = _marks(2, 6.5), _marks(1.1, 4)
 
 
 def as_strokes(weights: Floats) -> Floats:
-    edges = (
-        _ROWS @ weights.reshape(-1, DIRECTIONS, GRID, GRID).astype("f") @ _COLUMNS.swapaxes(1, 2)
-    )
+    of_any_bend = weights.reshape(len(weights), -1, DIRECTIONS, GRID, GRID).sum(axis=1, dtype="f")
+    edges = _ROWS @ of_any_bend @ _COLUMNS.swapaxes(1, 2)
     strokes = edges.reshape(len(weights), 2, -1, MARKS, MARKS).mean(axis=1)
     strongest = np.abs(strokes).argmax(axis=1)
     value = np.take_along_axis(strokes, strongest[:, None], axis=1)[:, 0, :, :, None, None]

@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any
 
 from softmax_core.data.built_in import BUILT_IN
 from softmax_core.data.encoding import TableEncoding
-from softmax_core.digits.features import DIRECTIONS, GRID
+from softmax_core.digits.features import BENDS, DIRECTIONS, GRID
 from softmax_core.models.model import Model
 from softmax_core.runs.run import FIGURES, Run
 from softmax_core.runs.settings import Settings, differences
@@ -40,10 +41,8 @@ def weights_csv(model: Model) -> str:
     if isinstance(model.features, TableEncoding):
         names = model.features.feature_names
     elif model.features == "directions":
-        grid = range(GRID)
-        names = [
-            f"direction{d}_row{y}_column{x}" for d in range(DIRECTIONS) for y in grid for x in grid
-        ]
+        cells = product(BENDS, range(DIRECTIONS), range(GRID), range(GRID))
+        names = [f"{bend}_direction{d}_row{y}_column{x}" for bend, d, y, x in cells]
     else:
         names = [f"pixel{i}" for i in range(model.W.shape[1])]
     rows = zip(model.class_names, model.b.tolist(), model.W.tolist(), strict=True)

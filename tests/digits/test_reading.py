@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from benchmarks.photo_like import PAPERS, photograph
 from softmax_core import load_mnist, load_model
-from softmax_core.digits.features import deskew, edge_directions, image_features
+from softmax_core.digits.features import BENDS, deskew, edge_directions, image_features
 from softmax_core.digits.strokes import Normalisation, strokes_to_image
 from softmax_core.shipping.pen_digits import read_pen_digits
 from tests.drawings import DRAWINGS, FILLED_SQUARE, SCRIBBLE
@@ -61,7 +61,17 @@ def test_deskewing_stands_a_slanted_line_up():
 def test_a_vertical_bar_has_edges_facing_left_and_right():
     image = np.zeros((1, 28, 28), np.float32)
     image[0, 4:24, 13:16] = 1
-    assert set(np.argsort(edge_directions(image).sum(axis=(0, 2, 3)))[-2:]) == {0, 6}
+    by_bend_and_direction = edge_directions(image)[0].sum(axis=(2, 3))
+    strongest = np.argwhere(by_bend_and_direction > 0.9 * by_bend_and_direction.max())
+    assert strongest.tolist() == [[BENDS.index("straight"), 0], [BENDS.index("straight"), 4]]
+
+
+def test_a_disc_is_convex_and_a_ring_is_concave_too():
+    radius = np.hypot(*(np.indices((1, 28, 28), np.float32)[1:] - 14))
+    disc = (9 - radius).clip(0, 2) / 2
+    for image, is_hollow in ((disc, False), (disc * (radius - 3).clip(0, 2) / 2, True)):
+        concave, _, convex = np.square(edge_directions(image)).sum(axis=(0, 2, 3, 4))
+        assert convex > 10 and (concave > 10) == is_hollow
 
 
 @pytest.mark.parametrize("kind", ["pixels", "deskewed", "directions"])

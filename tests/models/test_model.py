@@ -18,7 +18,7 @@ from softmax_core.runs.training import train
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "model-v1.npz"
 
 
-@pytest.mark.parametrize(("name", "least"), [("pixels", 0.926), ("handwriting", 0.992)])
+@pytest.mark.parametrize(("name", "least"), [("pixels", 0.926), ("handwriting", 0.993)])
 def test_shipped_models(name, least):
     model, test = load_model(name), load_mnist()[1]
     assert np.mean(model.predict_proba(test.images).argmax(axis=1) == test.labels) >= least

@@ -20,8 +20,8 @@ def test_weight_images_share_one_scale_centred_on_zero():
 
 
 def test_edges_facing_sideways_are_drawn_as_upright_strokes():
-    weights = np.zeros((1, 12, 64))
-    weights[0, [0, 6]] = 1
+    weights = np.zeros((3, 8, 36))
+    weights[1, [0, 4]] = 1
     mark = as_strokes(weights.reshape(1, -1))[0, :11, :11]
     assert mark[:, 5].all() and not mark[:, 0].any()
 
