@@ -56,7 +56,7 @@ def _ink_is_light(grey: Floats) -> bool:
         for limit in (ndimage.maximum_filter, ndimage.minimum_filter)
     )
     lighter, darker = np.maximum(fine - lightest, 0), np.maximum(darkest - fine, 0)
-    return bool((lighter**3).sum() > (darker**3).sum())
+    return bool(lighter.max() > FAINTEST_INK and (lighter**3).sum() > (darker**3).sum())
 
 
 def _ruling(darkness: Floats) -> Floats:

@@ -70,7 +70,10 @@ def _digit_mask(darkness: Floats, floor: float) -> Mask | None:
     first = int(
         np.argmax(np.sqrt(inner_area + 0.01 * mass) * sizes * darkest**2 / (1 + 9 * at_frame))
     )
-    if sizes[first] < max(8, 0.015 * max(ink.shape)):
+    # Ruled lines escape erasing if they only cut a corner, or if just one is dark enough to see.
+    height, width = high[first] - low[first]
+    is_ruling = darkest[first] < 2.5 * floor and (not inner_area[first] or width > 5 * height)
+    if is_ruling or sizes[first] < max(8, 0.015 * max(ink.shape)):
         return None
     kept = np.arange(count) == first
     worth_keeping = (mass > 0.02 * mass[first]) & (~at_frame | (sizes < 2 * sizes[first]))

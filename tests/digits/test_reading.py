@@ -90,7 +90,12 @@ def test_photos_on_any_paper(paper):
         model.read_image(photograph(DRAWINGS[digit], rng, paper)).argmax() for digit in (2, 4, 7)
     ]
     assert read == [2, 4, 7]
-    assert model.read_image(photograph([], rng, paper)) is None
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_blank_pages_give_no_prediction(paper):
+    rng = np.random.default_rng(1)
+    assert all(model.read_image(photograph([], rng, paper)) is None for _ in range(12))
 
 
 def test_formats_transparency_and_rotation():
