@@ -6,7 +6,7 @@ from scipy import ndimage
 from softmax_core.arrays import Floats
 
 WIDEST_STROKE = 0.25  # of the picture
-FAINTEST_INK = 0.08
+FAINTEST_INK, FAINTEST_CHALK = 0.08, 0.14
 TILTS = np.linspace(-0.2, 0.2, 21)  # of ruled lines, as slopes
 PERSPECTIVE = np.linspace(-0.05, 0.05, 25)  # how far one line's slope strays from the others'
 
@@ -56,7 +56,7 @@ def _ink_is_light(grey: Floats) -> bool:
         for limit in (ndimage.maximum_filter, ndimage.minimum_filter)
     )
     lighter, darker = np.maximum(fine - lightest, 0), np.maximum(darkest - fine, 0)
-    return bool(lighter.max() > FAINTEST_INK and (lighter**3).sum() > (darker**3).sum())
+    return bool(lighter.max() > FAINTEST_CHALK and (lighter**3).sum() > (darker**3).sum())
 
 
 def _ruling(darkness: Floats) -> Floats:

@@ -32,9 +32,7 @@ class Model:
     class_names: tuple[str, ...]
     features: ImageFeatures | TableEncoding
     reads_digits: bool
-    about: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # its settings, and where its data is from
+    about: Mapping[str, Any] = field(default_factory=dict)  # its settings and its data's source
     hidden: Dense | None = None
     # Further classes, as rows of [W, b], for what is no digit. They count only in `judge`.
     non_digits: Floats | None = None
