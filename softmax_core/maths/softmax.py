@@ -18,7 +18,9 @@ from softmax_core.maths.products import dot, outer_sum
 
 def class_scores(W: Floats, b: Floats, X: Floats) -> Floats:
     """zᵢ = W xᵢ + b: one score per example and class."""
-    return dot(X, W.T) + b
+    scores = dot(X, W.T)
+    scores += b
+    return scores
 
 
 def softmax(scores: Floats) -> Floats:

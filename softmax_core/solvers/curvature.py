@@ -15,7 +15,7 @@ import numpy as np
 from softmax_core.arrays import Floats, Ints
 from softmax_core.maths.objective import EXP_COST, Objective, Point
 from softmax_core.maths.parallel import chunks, parallel_map
-from softmax_core.maths.products import layout, outer_sum
+from softmax_core.maths.products import outer_sum
 from softmax_core.maths.softmax import class_scores, softmax
 
 STRIDE = 4  # a change in score
@@ -35,7 +35,7 @@ class Curvature:
     objective: Objective
     X: Floats  # the kept rows, centred
     p: Floats  # their probabilities
-    weight: Floats  # (rows, 1): each one's share of the mean over all rows
+    weighted: Floats  # the same, times each one's share of the mean over all rows
     damping: Floats  # (K, n): added to the diagonal, like λ
 
     @property
@@ -45,7 +45,7 @@ class Curvature:
     @cached_property
     def class_weights(self) -> Floats:
         """Each row's weight in each class's own block of H."""
-        return self.p * (1 - self.p) * self.weight
+        return self.weighted * (1 - self.p)
 
     def times(self, direction: Floats) -> Floats:
         """H · direction, in one pass over the kept rows."""
@@ -55,8 +55,7 @@ class Curvature:
             X, p = self.X[rows], self.p[rows]
             change = class_scores(W, b, X)
             change -= np.einsum("ik,ik->i", p, change)[:, None]
-            change *= p
-            change *= self.weight[rows]
+            change *= self.weighted[rows]
             return np.column_stack([outer_sum(change, X), change.sum(axis=0)])
 
         product: Floats = sum(parallel_map(chunk_sum, self.chunks), np.zeros_like(direction))
@@ -65,7 +64,8 @@ class Curvature:
 
     def matrix(self) -> Floats:
         """H written out, undamped, one row and column per parameter: for small problems only."""
-        X = np.column_stack([self.X, np.ones(len(self.X))]) * np.sqrt(self.weight)
+        X = np.column_stack([self.X, np.ones(len(self.X))])
+        X *= np.sqrt(self.weighted.sum(axis=1, keepdims=True))
         classes, n = self.objective.free.shape
         pX = (self.p[:, :, None] * X[:, None, :]).reshape(len(X), classes * n)
         H: Floats = -pX.T @ pX
@@ -78,27 +78,27 @@ class Curvature:
 
 def curvature_at(objective: Objective, point: Point, sample_size: float) -> Curvature:
     m, centre = len(objective.y), objective.centre
-    p = np.vstack(parallel_map(lambda rows: softmax(point.scores[rows]), objective.score_chunks))
+    every_p = np.empty_like(point.scores)
+    parallel_map(
+        lambda rows: np.copyto(every_p[rows], softmax(point.scores[rows])), objective.score_chunks
+    )
     kept: Ints
     weight: Floats
     if m * objective.free.size < CHEAP_PRODUCT:
         kept, weight = np.arange(m), np.ones(m)
     else:
-        kept, weight = importance_sample(1 - p[np.arange(m), objective.y], sample_size)
+        kept, weight = importance_sample(1 - every_p[np.arange(m), objective.y], sample_size)
     X = np.empty((len(kept), len(centre)), centre.dtype)
+    p, weighted = (np.empty_like(every_p, shape=(len(kept), objective.classes)) for _ in range(2))
 
     def gather(rows: slice) -> None:
         np.subtract(objective.X[kept[rows]], centre, out=X[rows])
+        p[rows] = every_p[kept[rows]]
+        np.multiply(p[rows], weight[rows, None] / m, out=weighted[rows])
 
-    parallel_map(gather, chunks(len(kept), 8 * len(centre)))
+    parallel_map(gather, chunks(len(kept), 8 * (len(centre) + 2 * objective.classes)))
     # A rare feature can look flat, and send its weight flying. Curvature in proportion to the
     # gradient holds such a step to the weight's own size, or STRIDE, and fades at the optimum.
     pull = np.abs(objective.centred(point.gradient)[:, :-1])
     damping = pull * objective.reach / (STRIDE + np.abs(point.params[:, :-1]) * objective.reach)
-    return Curvature(
-        objective,
-        X,
-        np.asarray(p[kept], order=layout(objective.classes)),
-        weight[:, None] / m,
-        damping,
-    )
+    return Curvature(objective, X, p, weighted, damping)

@@ -12,6 +12,7 @@ from softmax_core.solvers.curvature import Curvature
 from softmax_core.solvers.preconditioner import Preconditioner, diagonal_preconditioner
 
 ROUGHLY, TIGHTLY = 0.1, 1e-4  # how far conjugate gradients shrink their squared residual
+MOST_ROUGH_STEPS = 30  # A fit that needs more is zigzagging, which tight solves cure.
 KEEP = 2  # times their cost: stale blocks still do most of the good of fresh ones
 MOST_CG_STEPS = 200
 STEP_OVERHEAD = 1e7  # Python's share of a step, in multiplications
@@ -24,6 +25,7 @@ class NewtonStep:
     gain: float  # the fall in J that the quadratic model predicts
     work: float  # multiplications spent since blocks were last built
     preconditioner: Preconditioner | None = None
+    number: int = 0
 
 
 def newton_step(
@@ -33,12 +35,12 @@ def newton_step(
     objective = curvature.objective
     downhill = -objective.centred(point.gradient)
     step_cost = 3 * curvature.X.size * objective.classes + STEP_OVERHEAD
-    work = last.work if last else 0.0
+    work, number = (last.work, last.number + 1) if last else (0.0, 1)
 
     matrix_values = (len(curvature.X) + downhill.size) * downhill.size
     if matrix_values < MOST_MATRIX_VALUES and matrix_values * downhill.size < work + 3 * step_cost:
         direction = _solve_exactly(curvature, downhill)
-        return NewtonStep(direction, float((downhill * direction).sum()) / 2, work)
+        return NewtonStep(direction, float((downhill * direction).sum()) / 2, work, None, number)
 
     preconditioner = last.preconditioner if last else None
     if (
@@ -49,10 +51,11 @@ def newton_step(
         preconditioner = diagonal_preconditioner(curvature)
         if work + 3 * step_cost > block_cost(curvature, preconditioner):
             preconditioner, work = with_blocks(curvature, preconditioner), 0.0
+    shrink = ROUGHLY if number <= MOST_ROUGH_STEPS else TIGHTLY
     direction, gain, steps = _conjugate_gradients(
-        curvature, preconditioner, downhill, point.loss, tol
+        curvature, preconditioner, downhill, point.loss, tol, shrink
     )
-    return NewtonStep(direction, gain, work + steps * step_cost, preconditioner)
+    return NewtonStep(direction, gain, work + steps * step_cost, preconditioner, number)
 
 
 def _solve_exactly(curvature: Curvature, downhill: Floats) -> Floats:
@@ -66,7 +69,12 @@ def _solve_exactly(curvature: Curvature, downhill: Floats) -> Floats:
 
 
 def _conjugate_gradients(
-    curvature: Curvature, preconditioner: Preconditioner, downhill: Floats, loss: float, tol: float
+    curvature: Curvature,
+    preconditioner: Preconditioner,
+    downhill: Floats,
+    loss: float,
+    tol: float,
+    shrink: float,
 ) -> tuple[Floats, float, int]:
     """The direction, its predicted gain, and the steps that it took."""
     objective, residual = curvature.objective, downhill.copy()
@@ -84,7 +92,7 @@ def _conjugate_gradients(
         guess = preconditioner.solve(residual) * objective.free
         size, last_size = float((residual * guess).sum()), size
         # A tiny gain may end the fit, so it has to be measured well.
-        if size <= first_size * (ROUGHLY if gain > tol * loss / 100 else TIGHTLY):
+        if size <= first_size * (shrink if gain > tol * loss / 100 else TIGHTLY):
             break
         if objective.gap_bound(residual, loss) < tol * loss / 4:
             break

@@ -25,9 +25,7 @@ class Preconditioner:
     means: Floats  # (K, n): where each class's curvature is centred
     diagonal: Floats  # (K, n)
     ridge: Floats  # (K, n): λ and the damping, which are part of the diagonal
-    blocks: Callable[[Floats], Floats] | None = (
-        None  # solves for the weights, better than `diagonal`
-    )
+    blocks: Callable[[Floats], Floats] | None = None  # a better solve than by `diagonal`
 
     @cached_property
     def coupled(self) -> list[Ints]:

@@ -51,6 +51,14 @@ def test_reference_parameterization_matches_scipy(solver, lam):
     assert not model.coef_[-1].any() and model.intercept_[-1] == 0
 
 
+def test_far_off_separable_data_without_an_intercept_converges():
+    X, y = random_problem(0, m=12_000, n=60, classes=10)
+    X += np.geomspace(1, 1000, 60)
+    model = SoftmaxRegression(5e-6, fit_intercept=False).fit(X, y)
+    assert model.outcome_ == "converged"
+    assert fitted_loss(model, X, y) <= scikit_learn_optimum(X, y, 5e-6, False) * (1 + 1e-4)
+
+
 def awkward_problems():
     X, y = random_problem(0)
     yield "separable", *random_problem(0, separation=20)
