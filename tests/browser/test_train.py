@@ -2,6 +2,7 @@ import random
 import re
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser import harness
 from tests.browser.harness import button, choose, go_to, status
@@ -77,6 +78,17 @@ def test_a_dropped_connection_loses_no_run(visit):
     go_to(page, "Inspect")
     expect(page.locator(".st-key-run")).to_be_visible()
     expect(status(page)).to_contain_text("Training")
+
+
+def test_no_frame_depends_on_the_browsers_message_cache(visit):
+    page, frames = visit(), []
+    page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda data: frames.append(data))
+    )
+    page.reload()
+    expect(page.locator(".tiles img")).to_have_count(10)
+    assert max(map(len, frames)) > 10_000
+    assert not any(ForwardMsg.FromString(frame).metadata.cacheable for frame in frames)
 
 
 def test_the_pinned_class_is_shown_and_can_be_centred(visit):
