@@ -6,8 +6,15 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 import streamlit as st
+from starlette.routing import Route
 
-from pages.widgets.server import deep_link_routes, never_look_up_addresses, send_without_delay
+from pages.widgets.ink import answer_ink
+from pages.widgets.server import (
+    deep_link_routes,
+    never_look_up_addresses,
+    send_without_delay,
+    under_base_path,
+)
 from softmax_core.assets import asset
 from softmax_core.data.mnist import mnist
 from softmax_core.runs.opening import opening_run
@@ -52,12 +59,13 @@ def warm_up() -> None:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    send_without_delay()
     opening_run()  # before any visitor, so that all share one copy of MNIST
     threading.Thread(target=warm_up, daemon=True).start()
     yield
 
 
 never_look_up_addresses()
+send_without_delay()
+ink_route = Route(under_base_path("ink"), answer_ink, methods=["POST"])
 # With `st.App`, a deep link on a cold server goes through `main`, and not straight to `pages/`.
-app = st.App(main, lifespan=lifespan, routes=deep_link_routes([*PAGES, "join"]))
+app = st.App(main, lifespan=lifespan, routes=[ink_route, *deep_link_routes([*PAGES, "join"])])

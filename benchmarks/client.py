@@ -5,6 +5,7 @@ import json
 import re
 import time
 from contextlib import asynccontextmanager
+from http.client import HTTPConnection
 
 import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -39,6 +40,8 @@ class Client:
         if element.HasField("bidi_component"):
             component = element.bidi_component
             self.ids[component.component_name] = component.id
+            if component.component_name == "pen":
+                self.pen = json.loads(component.json)
             if component.component_name == "ticker":
                 self.delay, self.fragment = json.loads(component.json)["delay"], fragment
 
@@ -52,14 +55,23 @@ class Client:
             await self.rerun(self.fragment)
 
     async def draw(self, stroke, seconds):
-        """Sends a growing stroke as the page's pen does. Returns each answer's milliseconds."""
+        """Draws without rest, lifting the pen every 3 s. Returns each answer's milliseconds."""
         waits, began = [], time.perf_counter()
-        while (sent := time.perf_counter()) < began + seconds:
-            points = stroke[: 1 + int((sent - began) % 1 * len(stroke))]
-            ink = {"sheet": 0, "number": len(waits), "strokes": [points], "down": True}
-            await self.rerun(self.fragment, {"pen": {"json_value": json.dumps({"ink": ink})}})
-            waits.append(1000 * (time.perf_counter() - sent))
-            await asyncio.sleep(0.03)  # about what a browser takes to paint it
+        line = HTTPConnection(*self.socket.remote_address)
+
+        def post(points):
+            message = {"token": self.pen["token"], "strokes": [points]}
+            line.request("POST", "/ink", json.dumps(message))
+            assert "prediction" in json.load(line.getresponse())
+
+        for number in range(1, seconds + 1):
+            while (sent := time.perf_counter()) < began + number:
+                await asyncio.to_thread(post, stroke[: 1 + int((sent - began) % 1 * len(stroke))])
+                waits.append(1000 * (time.perf_counter() - sent))
+                await asyncio.sleep(0.02)
+            if number % 3 == 0:
+                ink = {"sheet": self.pen["sheet"], "number": number, "strokes": [stroke]}
+                await self.rerun(widgets={"pen": {"json_value": json.dumps({"ink": ink})}})
         return waits
 
 

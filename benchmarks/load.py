@@ -53,6 +53,8 @@ async def class_trains_beside_long_work(url, lams):
 
 
 async def class_draws(url, people):
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(people))
+
     async def person():
         async with visitor(url, "draw") as client:
             return await client.draw(DRAWINGS[3][0], 12)

@@ -5,7 +5,7 @@ import numpy as np
 from tests.browser.harness import button, canvas_corner
 from tests.drawings import DRAWINGS
 
-# Notes each pointer event, each message sent, and the frame that first shows each answer.
+# Notes each pointer event, and the frame that first shows each answer.
 _PEN_PROBE = """() => {
   if (window.probe) return Object.assign(probe, {moves: [], answers: []}), 0;
   window.probe = {moves: [], answers: []};

@@ -7,7 +7,8 @@ import streamlit as st
 
 from pages.widgets import markup
 from pages.widgets.answers import answer, rival_choice, why
-from pages.widgets.canvas import canvas, current_drawing, pen
+from pages.widgets.canvas import canvas, current_drawing, live_answers
+from pages.widgets.ink import Answers, Drawing
 from pages.widgets.scripts import WAITING_SECONDS, tick
 from pages.widgets.text import refuse
 from pages.widgets.visitor import Visitor, visitor_on_run_page
@@ -83,30 +84,26 @@ def other_inputs() -> None:
 
 @st.fragment
 def answers(visitor: Visitor, how: Normalisation) -> None:
-    """All that reruns while the pen moves, so it is kept small."""
+    """Follows the visitor's run while it trains."""
+    own, name, about = second_model(visitor)
+
+    def answer_to(drawing: Drawing) -> Answers:
+        image, caption = drawing.image(how), f"<b>{BEST}</b> · softmax on edge directions"
+        best = answer(load_model("handwriting"), caption, image)
+        points = sum(map(len, drawing.strokes))  # tells the latency benchmark what is answered
+        picture = markup.ink(np.zeros((28, 28)) if image is None else image, "The models' input")
+        tile = markup.tiles([picture], [drawing.picture_note or "What the models see"], 1)
+        return {
+            "prediction": f'<div data-points="{points}">{best}</div>',
+            "second-prediction": answer(own, f"<b>{name}</b> · {escape(about)}", image),
+            "seen": f'<div class="seen">{tile}</div>',
+        }
+
     bars, seen = st.columns([4, 1], vertical_alignment="center")
-    with seen:
-        drawing = pen()
-        tick(WAITING_SECONDS if visitor.watch.computing and not visitor.watch.paused else None)
-    image, (own, name, about) = drawing.image(how), second_model(visitor)
-
-    best = answer(load_model("handwriting"), f"<b>{BEST}</b> · softmax on edge directions", image)
-    points = sum(map(len, drawing.strokes))  # tells the latency benchmark what is answered
-    bars.container(key="prediction").html(f'<div data-points="{points}">{best}</div>')
-    bars.container(key="second-prediction").html(
-        answer(own, f"<b>{name}</b> · {escape(about)}", image)
-    )
-    picture = markup.ink(np.zeros((28, 28)) if image is None else image, "The models' input")
-    tile = markup.tiles([picture], [drawing.picture_note or "What the models see"], 1)
-    seen.html(f'<div class="seen">{tile}</div>')
-
-    # The rest of the page catches up when the pen lifts, or the visitor's run ends.
-    if not drawing.pen_down and st.session_state.explained != page_state(visitor):
-        st.rerun()
-
-
-def page_state(visitor: Visitor) -> object:
-    return current_drawing().strokes, visitor.watch.computing
+    live_answers({"prediction": bars, "second-prediction": bars, "seen": seen}, answer_to)
+    tick(WAITING_SECONDS if visitor.watch.computing and not visitor.watch.paused else None)
+    if st.session_state.explained_in_training and not visitor.watch.computing:
+        st.rerun()  # The explanation catches up with the finished run.
 
 
 def explanation(visitor: Visitor, how: Normalisation) -> None:
@@ -124,7 +121,7 @@ def explanation(visitor: Visitor, how: Normalisation) -> None:
 
 
 visitor = visitor_on_run_page()
-st.session_state.explained = page_state(visitor)
+st.session_state.explained_in_training = visitor.watch.computing
 left, right = st.columns([2.7, 8.9], gap="medium")
 with left:
     canvas()

@@ -1,44 +1,55 @@
-// The canvas reports only after pen-up. This follows the pointer over it and sends the strokes as
-// they grow, with one message in flight, so that updates thin out on a busy server.
-// `data.sheet` changes when Python replaces the drawing; messages about older sheets are ignored.
+// The canvas reports only after pen-up. This follows the pointer over it and posts the strokes as
+// they grow, with one request in flight, so that updates thin out on a busy server. Streamlit hears
+// of them when the pen lifts. `data.sheet` changes when Python replaces the drawing.
 const CANVAS = ".st-key-canvas";
-const RESEND = 3000;
+const REST = 20;
+const PATIENCE = 3000;
 
 export default function ({ data, parentElement, setStateValue }) {
-  const pen = (parentElement.pen ??= { strokes: [], sent: 0, stop: new AbortController() });
-  const send = () => {
-    pen.unsent = pen.waiting;
-    if (pen.waiting) return;
-    pen.waiting = true;
-    pen.timer = setTimeout(() => ((pen.waiting = false), pen.send()), RESEND);
-    const strokes = structuredClone(pen.strokes);
-    setStateValue("ink", { sheet: pen.sheet, number: ++pen.sent, strokes, down: !!pen.stroke });
-  };
-  const first = !pen.send;
-  pen.send = send;
-
+  const first = !parentElement.pen;
+  const pen = (parentElement.pen ??= { number: Date.now(), stop: new AbortController() });
+  Object.assign(pen, { token: data.token, setStateValue });
   if (pen.sheet !== data.sheet) {
     pen.sheet = data.sheet;
     pen.strokes = [...structuredClone(data.strokes), ...(pen.stroke ? [pen.stroke] : [])];
   }
-  if (data.answered === pen.sent) {
-    clearTimeout(pen.timer);
-    pen.waiting = false;
-    if (pen.unsent) send();
-  }
 
   if (first) {
+    const ask = async () => {
+      const { token, strokes, sheet, number } = pen;
+      pen.asked = number;
+      try {
+        const body = JSON.stringify({ token, strokes });
+        const signal = AbortSignal.timeout(PATIENCE);
+        const answers = await (await fetch("ink", { method: "POST", body, signal })).json();
+        for (const slot of document.querySelectorAll(".slot")) slot.show?.({ sheet, number, answers });
+      } catch {
+        // The rerun at pen-up still brings an answer.
+      }
+    };
+    const follow = async () => {
+      if (pen.following) return;
+      pen.following = true;
+      while (pen.asked !== pen.number) {
+        await ask();
+        await new Promise((wake) => setTimeout(wake, REST));
+      }
+      pen.following = false;
+    };
     const on = (type, handle) =>
       window.addEventListener(type, handle, { capture: true, signal: pen.stop.signal });
     const extend = ({ clientX, clientY }) => {
       const { left, top } = pen.canvas.getBoundingClientRect();
       pen.stroke.push([Math.round(clientX - left), Math.round(clientY - top)]);
-      pen.send();
+      pen.number++;
+      follow();
     };
     const lift = (event) => {
       if (!pen.stroke || !event.isPrimary) return;
       pen.stroke = null;
-      pen.send();
+      if (pen.asked !== pen.number) ask();
+      const { sheet, number, strokes } = pen;
+      pen.setStateValue("ink", { sheet, number, strokes: structuredClone(strokes) });
     };
     on("pointerdown", (event) => {
       const [target] = event.composedPath();
@@ -64,7 +75,6 @@ export default function ({ data, parentElement, setStateValue }) {
   }
   return () => {
     pen.stop.abort();
-    clearTimeout(pen.timer);
     delete parentElement.pen;
   };
 }

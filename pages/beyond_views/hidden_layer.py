@@ -8,8 +8,9 @@ import streamlit as st
 
 from pages.widgets import markup
 from pages.widgets.answers import answer
-from pages.widgets.canvas import canvas, pen
+from pages.widgets.canvas import canvas, live_answers
 from pages.widgets.charts import run_chart
+from pages.widgets.ink import Answers, Drawing
 from pages.widgets.playback import last_iteration, playback, run_figures
 from pages.widgets.visitor import current_visitor
 from softmax_core.data.mnist import mnist
@@ -52,11 +53,14 @@ def _drawing(watch: Watch) -> None:
     left, right = st.columns([1, 3], gap="medium")
     with left:
         canvas()
-        image = pen().image()
-    if run := watch.run:
-        right.container(key="network-answer").html(
-            answer(run.model, f"<b>Your network</b> · iteration {run.last.iteration}", image)
-        )
+
+    def answer_to(drawing: Drawing) -> Answers:
+        if not (run := watch.run):
+            return {"network-answer": ""}
+        caption = f"<b>Your network</b> · iteration {run.last.iteration}"
+        return {"network-answer": answer(run.model, caption, drawing.image())}
+
+    live_answers({"network-answer": right}, answer_to)
 
 
 def hidden_layer() -> None:

@@ -1,11 +1,14 @@
 """Train the chosen rungs now, on fewer digits; then draw for them all, and see who reads what."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
 from pages.beyond_views.recorded import COLUMNS, rung_cells
 from pages.widgets import markup
-from pages.widgets.canvas import canvas, pen
+from pages.widgets.canvas import canvas, live_answers
+from pages.widgets.ink import Answers, Drawing
 from pages.widgets.playback import queue_place
 from pages.widgets.scripts import WAITING_SECONDS, tick
 from pages.widgets.visitor import current_visitor
@@ -76,14 +79,8 @@ def _gallery(done: dict[str, Rung]) -> None:
     )
 
 
-@st.fragment
-def _results(tickets: Tickets) -> None:
-    table, drawing, answers = st.columns([5.2, 2.8, 3], gap="medium")
-    with table:
-        done = _progress(tickets)
-    with drawing:
-        canvas()
-        image = pen().image()
+def _answers(done: dict[str, Rung], drawing: Drawing) -> Answers:
+    image = drawing.image()
     rows = [
         [
             markup.class_label(RUNGS.index(name), name),
@@ -91,9 +88,18 @@ def _results(tickets: Tickets) -> None:
         ]
         for name, rung in done.items()
     ]
-    answers.container(key="rung-answers").html(
-        markup.table(["Draw a digit for", "It reads"], rows, "Each model's answer")
-    )
+    table = markup.table(["Draw a digit for", "It reads"], rows, "Each model's answer")
+    return {"rung-answers": table}
+
+
+@st.fragment
+def _results(tickets: Tickets) -> None:
+    table, drawing, answers = st.columns([5.2, 2.8, 3], gap="medium")
+    with table:
+        done = _progress(tickets)
+    with drawing:
+        canvas()
+    live_answers({"rung-answers": answers}, partial(_answers, done))
     _gallery(done)
 
 

@@ -1,38 +1,18 @@
-"""The drawing canvas, with Clear and Undo, and the strokes on it as they grow."""
+"""The drawing canvas, with Clear and Undo, and the answers that follow its pen."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit_drawable_canvas import st_canvas
 
+from pages.widgets.ink import PEN_WIDTH, Answers, Drawing, drawings
 from pages.widgets.scripts import component
-from softmax_core.arrays import Bytes
-from softmax_core.digits.strokes import Normalisation, strokes_to_image
+from softmax_core.digits.strokes import Normalisation
 from softmax_core.pictures.png import ink_url
 
-SIZE, PEN_WIDTH, INK = int(Normalisation.canvas), 16, "#1c2330"
-Strokes = list[list[list[float]]]
-
-
-@dataclass
-class Drawing:
-    strokes: Strokes = field(default_factory=list)
-    pen_down: bool = False
-    picture: Bytes | None = None  # a test digit or a photo, in place of strokes
-    picture_note: str = ""
-    sheet: int = 0  # counts the times that Python has replaced the drawing
-    sheet_strokes: Strokes = field(default_factory=list)  # what the sheet began with
-
-    def image(self, how: Normalisation = Normalisation()) -> Bytes | None:
-        return (
-            strokes_to_image(self.strokes, how, dot=PEN_WIDTH / 2) if self.strokes else self.picture
-        )
-
-    def replace(self, strokes: Strokes, picture: Bytes | None = None, note: str = "") -> None:
-        self.sheet += 1
-        self.strokes = self.sheet_strokes = strokes
-        self.picture, self.picture_note, self.pen_down = picture, note, False
+SIZE, INK = int(Normalisation.canvas), "#1c2330"
 
 
 def _message() -> dict[str, Any]:
@@ -43,7 +23,7 @@ def current_drawing() -> Drawing:
     drawing: Drawing = st.session_state.setdefault("drawing", Drawing())
     message = _message()
     if message.get("sheet") == drawing.sheet:  # Anything older is about a canvas since cleared.
-        drawing.strokes, drawing.pen_down = message["strokes"], message["down"]
+        drawing.strokes = message["strokes"]
         if drawing.strokes:
             drawing.picture, drawing.picture_note = None, ""
     elif not message and drawing.strokes != drawing.sheet_strokes:  # back from another page
@@ -91,12 +71,20 @@ def canvas() -> None:
                 width="stretch",
                 on_click=lambda: drawing.replace(current_drawing().strokes[:-1]),
             )
+        drawings[drawing.token] = drawing
+        data = {"sheet": drawing.sheet, "strokes": drawing.sheet_strokes, "token": drawing.token}
+        component("pen")(key="pen", data=data, on_ink_change=lambda: None)
 
 
-def pen() -> Drawing:
-    """Follows the pointer over the canvas. The enclosing fragment reruns as it moves."""
-    drawing = current_drawing()
-    answered = _message().get("number")
-    data = {"sheet": drawing.sheet, "strokes": drawing.sheet_strokes, "answered": answered}
-    component("pen")(key="pen", data=data, on_ink_change=lambda: None)
-    return drawing
+def live_answers(places: dict[str, DeltaGenerator], answer: Callable[[Drawing], Answers]) -> None:
+    """Shows `answer`'s HTML, unsanitised, in a keyed container at each place.
+
+    While the pen moves, `answer` runs outside any script, so it cannot use Streamlit.
+    """
+    drawing, message = current_drawing(), _message()
+    drawing.answer = answer
+    number = message["number"] if message.get("sheet") == drawing.sheet else 0
+    for key, html in answer(drawing).items():
+        data = {"place": key, "sheet": drawing.sheet, "number": number, "answers": {key: html}}
+        with places[key].container(key=key):
+            component("slot", '<div class="slot"></div>')(key=f"{key}-slot", data=data)

@@ -1,7 +1,7 @@
 """Corrections to how Streamlit's server behaves."""
 
-import gc
 import socket
+from asyncio import base_events
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,12 +24,14 @@ def never_look_up_addresses() -> None:
 def send_without_delay() -> None:
     """Streamlit leaves Nagle's algorithm on, which holds back the end of every reply by 40 ms.
 
-    It offers no way to its listening socket, from which connections inherit the setting.
+    asyncio would turn it off, but does not recognise Streamlit's sockets as TCP.
     """
-    for found in gc.get_objects():
-        if type(found) is socket.socket:
-            with suppress(OSError):  # not a TCP socket
-                found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def set_nodelay(connection: socket.socket) -> None:
+        with suppress(OSError):  # not a TCP socket
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    base_events._set_nodelay = set_nodelay  # type: ignore[attr-defined]
 
 
 def deep_link_routes(names: list[str]) -> list[Route]:
@@ -40,5 +42,9 @@ def deep_link_routes(names: list[str]) -> list[Route]:
         page = html.replace("<head>", f"<head>{_SERVER_IS_HERE}", 1)
         return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
 
+    return [Route(under_base_path(name), index) for name in names]
+
+
+def under_base_path(name: str) -> str:
     base = st.get_option("server.baseUrlPath").strip("/")
-    return [Route(f"/{base}/{name}" if base else f"/{name}", index) for name in names]
+    return f"/{base}/{name}" if base else f"/{name}"

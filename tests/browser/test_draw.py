@@ -43,6 +43,37 @@ def test_bars_follow_the_pen_and_clear_and_undo_work(visit):
     assert prediction(page).inner_text().startswith("Draw") and not canvas.evaluate(INKED_PIXELS)
 
 
+def test_a_late_answer_never_replaces_a_newer_one_or_a_cleared_canvas(visit):
+    page, held = visit("draw"), []
+    page.route("**/ink", lambda route: held.append(route))
+    for then, verdict in ((page.mouse.up, 7), (button(page, "Clear").click, "Draw a digit")):
+        draw(page, DRAWINGS[7], lift=False)
+        page.mouse.up()
+        then()
+        reads(page, verdict)
+        assert held
+        while held:  # The first of these is about a single dot.
+            with page.expect_response("**/ink"):
+                held.pop().continue_()
+        page.wait_for_timeout(200)
+        assert prediction(page).inner_text().startswith(str(verdict))
+
+
+def test_the_ink_route_refuses_what_no_canvas_sent(visit, app):
+    page = visit("draw")
+    with page.expect_request("**/ink") as sent:
+        draw(page, DRAWINGS[1])
+    token = sent.value.post_data_json["token"]
+    for message, code in [
+        ({"token": token, "strokes": DRAWINGS[1]}, 200),
+        ({"token": "another", "strokes": DRAWINGS[1]}, 400),
+        ({"token": token, "strokes": [["x"]]}, 400),
+        ("{", 400),
+        ({"token": token, "strokes": [[(100, 100)] * 100_000]}, 413),
+    ]:
+        assert page.request.post(f"{app.url}/ink", data=message).status == code
+
+
 def test_a_tiny_digit_reads_until_the_switches_break_it(visit):
     page = visit("draw")
     draw(page, [np.array(stroke) / 4 + 8 for stroke in DRAWINGS[3]])

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 from tests.browser import harness
 from tests.browser.test_teaching import downloaded
 from tests.browser.test_your_data import TABLE, upload
+from tests.drawings import DRAWINGS
 from tests.waiting import wait_until
 
 
@@ -37,7 +39,7 @@ def test_two_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
             while visitors < 2 or len(set((tmp_path / "used").read_text().split())) < 2:
                 visitors += 1
                 assert visitors < 20
-                # Uploads and downloads fail on any replica but the one that holds the session.
+                # Uploads, downloads and ink fail on any replica but the one that holds the session.
                 page = visit("lab/data", proxy)
                 upload(page, TABLE)
                 expect(page.get_by_text("Label column")).to_be_visible()
@@ -45,6 +47,9 @@ def test_two_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
                 expect(harness.status(page)).to_contain_text("Finished")
                 page.get_by_text("Download this run").click()
                 assert downloaded(page, "History (CSV)").startswith(b"iteration")
+                harness.go_to(page, "Draw")
+                harness.draw(page, DRAWINGS[3], lift=False)
+                expect(harness.prediction(page)).to_have_text(re.compile("^3"))
                 page.close()
         finally:
             nginx.kill()
