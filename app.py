@@ -15,6 +15,7 @@ from pages.widgets.server import (
     send_without_delay,
     under_base_path,
 )
+from pages.widgets.waiting import wait_for_job
 from softmax_core.assets import asset
 from softmax_core.data.mnist import mnist
 from softmax_core.runs.opening import opening_run
@@ -66,6 +67,10 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 never_look_up_addresses()
 send_without_delay()
-ink_route = Route(under_base_path("ink"), answer_ink, methods=["POST"])
+routes = [
+    Route(under_base_path("ink"), answer_ink, methods=["POST"]),
+    Route(under_base_path("wait"), wait_for_job),
+    *deep_link_routes([*PAGES, "join"]),
+]
 # With `st.App`, a deep link on a cold server goes through `main`, and not straight to `pages/`.
-app = st.App(main, lifespan=lifespan, routes=[ink_route, *deep_link_routes([*PAGES, "join"])])
+app = st.App(main, lifespan=lifespan, routes=routes)

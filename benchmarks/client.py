@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from http.client import HTTPConnection
 
 import websockets
@@ -15,7 +15,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 class Client:
     def __init__(self, socket, page):
         self.socket, self.page, self.query = socket, page, ""
-        self.status, self.delay, self.fragment, self.ids = "", None, "", {}
+        self.status, self.tick, self.fragment, self.ids = "", {"delay": None}, "", {}
 
     async def rerun(self, fragment="", widgets=()):
         """Returns when the script has finished."""
@@ -43,26 +43,32 @@ class Client:
             if component.component_name == "pen":
                 self.pen = json.loads(component.json)
             if component.component_name == "ticker":
-                self.delay, self.fragment = json.loads(component.json)["delay"], fragment
+                self.tick, self.fragment = json.loads(component.json), fragment
+
+    def _request(self, *request):
+        with closing(HTTPConnection(*self.socket.remote_address)) as line:
+            line.request(*request)
+            return line.getresponse().read()
 
     async def press(self, label, fragment=""):
         await self.rerun(fragment, {label: {"trigger_value": True}})
 
     async def watch(self):
         """Asks for frames as the page's ticker does, until it is told to rest."""
-        while self.delay is not None:
-            await asyncio.sleep(self.delay / 1000)
+        while (delay := self.tick["delay"]) is not None:
+            if job := self.tick.get("job"):
+                await asyncio.to_thread(self._request, "GET", f"/wait?job={job}&delay={delay}")
+            else:
+                await asyncio.sleep(delay / 1000)
             await self.rerun(self.fragment)
 
     async def draw(self, stroke, seconds):
         """Draws without rest, lifting the pen every 3 s. Returns each answer's milliseconds."""
         waits, began = [], time.perf_counter()
-        line = HTTPConnection(*self.socket.remote_address)
 
         def post(points):
             message = {"token": self.pen["token"], "strokes": [points]}
-            line.request("POST", "/ink", json.dumps(message))
-            assert "prediction" in json.load(line.getresponse())
+            assert b"prediction" in self._request("POST", "/ink", json.dumps(message))
 
         for number in range(1, seconds + 1):
             while (sent := time.perf_counter()) < began + number:

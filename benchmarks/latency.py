@@ -1,14 +1,18 @@
 """Times start-up, every page, the controls and the pen, in Chromium."""
 
+import asyncio
 import io
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import psutil
 from playwright.sync_api import expect
 
+from benchmarks.client import visitor
 from benchmarks.common import hardware, print_header, print_row
 from benchmarks.probes import answer_time, pen_latencies
 from softmax_core import SoftmaxRegression, load_mnist
@@ -64,28 +68,31 @@ def training(page):
 
 
 def watching(page, url):
-    """The fit's own seconds come from Compare's table; the whole wait is from click to Finished."""
-    print_header("Run", "Library (s)", "Fit while watched (s)", "Train to Finished (s)")
+    """From Train to Finished, against the library's fit of the same rows just before."""
+
+    async def watch_from_afar(query):
+        async with visitor(url) as client:
+            client.query, began = query, time.perf_counter()
+            await client.press("Train")
+            await client.watch()
+            return time.perf_counter() - began
+
+    print_header("Run", "Library (s)", "Protocol client", "Chromium on the same cores")
     X, y = mnist().features("pixels")[:50_000], mnist().labels[:50_000]
     for solver in ("lbfgs", "auto"):
-        page.goto(f"{url}/?lam=0.001&solver={solver}")
+        page.goto(f"{url}/?lam=0.0001&solver={solver}")
         expect(status(page)).to_contain_text("Finished")
         times = []
-        for lam in (3e-4, 1e-4, 3e-5, 1e-5):
+        for lam in (3e-5, 1e-5, 3e-6, 1e-6):
             page.get_by_role("slider", name="λ").press("ArrowLeft")
-            if Settings(lam, solver=solver) == Settings():
-                continue  # the shipped run
-            page.wait_for_timeout(500)
-            library, _ = seconds(
-                lambda lam=lam, solver=solver: SoftmaxRegression(lam, solver=solver).fit(X, y)
-            )
+            page.wait_for_timeout(1000)
+            library, _ = seconds(partial(SoftmaxRegression(lam, solver=solver).fit, X, y))
+            with ThreadPoolExecutor(1) as pool:  # Playwright owns this thread's event loop.
+                query = f"lam={lam * 1.000001}&solver={solver}"
+                afar = pool.submit(asyncio.run, watch_from_afar(query)).result()
             whole = answer_time(page, button(page, "Train").click, STATUS, "Finished") / 1000
-            go_to(page, "Compare")
-            choose(page, "Your runs")
-            fit = float(page.get_by_role("row").last.get_by_role("cell").nth(-4).inner_text())
-            go_to(page, "Train")
-            times.append((library, fit, whole))
-        library, *watched = np.sum(times, axis=0) / len(times)
+            times.append((library, afar, whole))
+        library, *watched = np.mean(times, axis=0)
         print_row(solver, f"{library:.2f}", *(f"{s:.2f} ({s / library - 1:+.0%})" for s in watched))
 
 

@@ -1,5 +1,6 @@
 """A run's status, its Pause, Step and Stop, and its timeline."""
 
+import os
 from html import escape
 from typing import Any
 
@@ -13,7 +14,8 @@ from softmax_core.runs.run import Run
 from softmax_core.runs.split import split_sizes
 from softmax_core.runs.watch import Watch
 
-LIVE_SECONDS, SLOWEST_SECONDS = 0.2, 5.0
+# A frame costs a browser about a tenth of a core-second, which a fit on the same machine loses.
+LIVE_SECONDS, SLOWEST_SECONDS = 1.2 / (os.cpu_count() or 1), 5.0
 ENDINGS = {
     "converged": "converged after {iterations}",
     "reached its iterations": "reached its {iterations}",
@@ -61,7 +63,10 @@ def pace(watch: Watch) -> float | None:
     """Frames take time from the fit, so those who share a run share its frames."""
     if not watch.moving:
         return None
-    seconds = LIVE_SECONDS if watch.computing and watch.run and not watch.paused else FRAME_SECONDS
+    seconds = FRAME_SECONDS
+    if watch.computing and not watch.paused and (run := watch.run) and run.last.iteration:
+        # Frames come fastest at the start, where most happens.
+        seconds = max(seconds, min(0.2 + run.last.seconds / 2, LIVE_SECONDS))
     return _pace(watch.ahead, min(seconds * watch.audience, SLOWEST_SECONDS))
 
 
@@ -103,7 +108,7 @@ def playback(watch: Watch) -> Run | None:
         position = len(shown.snapshots) - 1 if shown else 0
         last = max(count - 1, min(last_iteration(watch), count + 100) if watch.computing else 0)
         timeline(position, last, shown.last.iteration if shown else 0, watch.scrub)
-        tick(pace(watch))
+        tick(pace(watch), watch.job)
     return shown
 
 

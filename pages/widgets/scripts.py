@@ -7,7 +7,9 @@ from typing import Any
 
 import streamlit as st
 
+from pages.widgets.waiting import MOST_MILLISECONDS, watched
 from softmax_core.assets import asset
+from softmax_core.runs.jobs import Job
 
 FRAME_SECONDS, WAITING_SECONDS = 0.1, 1.0
 
@@ -18,12 +20,16 @@ def component(name: str, html: str = "") -> Any:
     return st.components.v2.component(name, html=html or None, js=script, isolate_styles=False)
 
 
-def tick(seconds: float | None) -> None:
+def tick(seconds: float | None, job: Job[Any] | None = None) -> None:
     """Reruns the enclosing fragment that long after this frame reaches the screen; None to rest.
 
     Unlike `run_every`, it waits for each reply, and can change its pace without a full rerun.
+    The end of `job` cuts a short wait shorter.
     """
-    data = {"frame": seconds and time.monotonic(), "delay": seconds and seconds * 1000}
+    delay = seconds and round(seconds * 1000)
+    data: dict[str, object] = {"frame": seconds and time.monotonic(), "delay": delay}
+    if job and delay and 1000 * FRAME_SECONDS < delay <= MOST_MILLISECONDS:
+        watched[job.name], data["job"] = job, job.name
     component("ticker")(key="ticker", data=data, on_tick_change=lambda: None)
 
 

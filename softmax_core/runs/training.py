@@ -52,11 +52,7 @@ def train(
         since = time.perf_counter()
 
     method = Method(
-        settings.solver,
-        settings.iterations,
-        tol,
-        settings.learning_rate,
-        settings.seed,
+        settings.solver, settings.iterations, tol, settings.learning_rate, settings.seed
     )
     outcome = minimise(objective, method, record, start).outcome
     return replace(run, outcome=outcome)
@@ -65,7 +61,8 @@ def train(
 def _accuracy(scores: Floats, y: Ints) -> float:
     """A tie counts as a fair guess, so that a run starts at 1/K."""
     best = scores == scores.max(axis=1, keepdims=True)
-    return float(np.mean(best[np.arange(len(y)), y] / best.sum(axis=1)))
+    right = best[np.arange(len(y)), y]
+    return float(np.mean(right if np.count_nonzero(best) == len(y) else right / best.sum(axis=1)))
 
 
 def _loss_and_accuracy(

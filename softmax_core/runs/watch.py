@@ -8,7 +8,7 @@ from functools import partial
 
 from softmax_core.data.built_in import BUILT_IN
 from softmax_core.data.dataset import Dataset
-from softmax_core.runs.jobs import FITS, QUICK_FITS, Ticket, Value
+from softmax_core.runs.jobs import FITS, QUICK_FITS, Job, Ticket, Value
 from softmax_core.runs.opening import opening_run
 from softmax_core.runs.run import Run
 from softmax_core.runs.settings import Settings
@@ -106,6 +106,10 @@ class Watch:
                 self._run is None or self._run.last.iteration < self._held_at
             )
         return self.computing or self._shown is not self._run
+
+    @property
+    def job(self) -> Job[Run] | None:
+        return self._ticket.job if self._ticket else None
 
     @property
     def ahead(self) -> int:
