@@ -86,12 +86,13 @@ def watching(page, url):
         for lam in (3e-5, 1e-5, 3e-6, 1e-6):
             page.get_by_role("slider", name="λ").press("ArrowLeft")
             page.wait_for_timeout(1000)
-            library, _ = seconds(partial(SoftmaxRegression(lam, solver=solver).fit, X, y))
-            with ThreadPoolExecutor(1) as pool:  # Playwright owns this thread's event loop.
-                query = f"lam={lam * 1.000001}&solver={solver}"
-                afar = pool.submit(asyncio.run, watch_from_afar(query)).result()
+            fit, tries = partial(SoftmaxRegression(lam, solver=solver).fit, X, y), []
+            for nearly in (1 + 1e-6, 1 - 1e-6):  # so that no run is replayed
+                with ThreadPoolExecutor(1) as pool:  # Playwright owns this thread's event loop.
+                    run = watch_from_afar(f"lam={lam * nearly}&solver={solver}")
+                    tries.append((seconds(fit)[0], pool.submit(asyncio.run, run).result()))
             whole = answer_time(page, button(page, "Train").click, STATUS, "Finished") / 1000
-            times.append((library, afar, whole))
+            times.append((*np.min(tries, axis=0), whole))
         library, *watched = np.mean(times, axis=0)
         print_row(solver, f"{library:.2f}", *(f"{s:.2f} ({s / library - 1:+.0%})" for s in watched))
 

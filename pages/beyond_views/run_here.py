@@ -9,8 +9,8 @@ from pages.beyond_views.recorded import COLUMNS, rung_cells
 from pages.widgets import markup
 from pages.widgets.canvas import canvas, live_answers
 from pages.widgets.ink import Answers, Drawing
-from pages.widgets.playback import queue_place
 from pages.widgets.scripts import WAITING_SECONDS, tick
+from pages.widgets.text import refuse
 from pages.widgets.visitor import current_visitor
 from softmax_core.data.mnist import load_mnist
 from softmax_core.ladder.live import TEST_SIZE, TRAINING_SIZE, rung_ticket
@@ -22,7 +22,7 @@ BASELINE = RUNGS[0]
 
 
 def _progress(tickets: Tickets) -> dict[str, Rung]:
-    done, rows, busy = {}, [], False
+    done, rows, problems, busy = {}, [], [], False
     for name, ticket in tickets.items():
         job = ticket.job
         ended = job.ended
@@ -36,13 +36,9 @@ def _progress(tickets: Tickets) -> dict[str, Rung]:
             continue
         stopped = ended or ticket not in job.tickets
         busy |= not stopped
-        state = (
-            (job.problem or "Stopped before its end.")
-            if stopped
-            else queue_place(job.ahead)
-            if job.ahead
-            else "Training…"
-        )
+        state = "Stopped" if stopped else f"In queue: {job.ahead}" if job.ahead else "Training…"
+        if job.problem and ticket in job.tickets:
+            problems.append(f"{name}: {job.problem}")
         rows.append([markup.class_label(RUNGS.index(name), name), state, "", "", ""])
 
     def stop() -> None:
@@ -54,6 +50,8 @@ def _progress(tickets: Tickets) -> dict[str, Rung]:
         st.button("Stop", on_click=stop, disabled=not busy, icon=":material/stop:")
         tick(WAITING_SECONDS / 2 if busy else None)
     st.html(markup.table(COLUMNS, rows, "Results on this machine"))
+    for problem in problems:
+        refuse(problem)
     return done
 
 

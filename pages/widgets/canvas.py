@@ -72,7 +72,7 @@ def canvas() -> None:
                 on_click=lambda: drawing.replace(current_drawing().strokes[:-1]),
             )
         drawings[drawing.token] = drawing
-        data = {"sheet": drawing.sheet, "strokes": drawing.sheet_strokes, "token": drawing.token}
+        data = {"sheet": drawing.sheet, "strokes": drawing.strokes, "token": drawing.token}
         component("pen")(key="pen", data=data, on_ink_change=lambda: None)
 
 

@@ -94,7 +94,8 @@ def sweep_weights(runs: Sweep, on_pick: Callable[[int], None]) -> None:
                 run.model.W[k : k + 1], [f"Weights at λ = {lam}"], dataset.class_means[k : k + 1]
             )
             tiles[index] = (
-                f"{image}λ = {lam}<br>{percent(run.last.validation_accuracy, 1)}, ±{limit:g}"
+                f"{image}λ = {lam}<br>{percent(run.last.validation_accuracy, 1)}"
+                f"<br><small>scale ±{limit:g}</small>"
             )
         best = runs.index(best_on_validation(runs))
         notice = markup.note(

@@ -18,9 +18,7 @@ from softmax_core.maths.products import dot, outer_sum
 
 def class_scores(W: Floats, b: Floats, X: Floats) -> Floats:
     """zᵢ = W xᵢ + b: one score per example and class."""
-    scores = dot(X, W.T)
-    scores += b
-    return scores
+    return dot(X, W.T) + b
 
 
 def softmax(scores: Floats) -> Floats:

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import PHONE, ROOT, button, choose, draw, status
+from tests.browser.test_draw import INKED_PIXELS
 from tests.drawings import DRAWINGS
 
 PLAN_LINKS = re.findall(
@@ -80,8 +81,9 @@ def test_beyond_softmax(visit):
     button(page, "Run them").click()
     expect(page.locator(".st-key-rung-answers")).to_contain_text("Nearest neighbours")
     button(page, "Stop").click()
-    expect(page.get_by_text("Stopped before its end").first).to_be_visible()
+    expect(page.get_by_role("cell", name="Stopped").first).to_be_visible()
     expect(page.locator(".reads").nth(4)).to_have_text("0")
+    assert page.locator("canvas.dc-canvas.lower-canvas").evaluate(INKED_PIXELS) > 1000
     expect(page.get_by_alt_text("that softmax reads as").first).to_be_visible()
 
 
