@@ -1,10 +1,13 @@
 """The settings' widgets. `Visitor.settings` is the truth; the widgets mirror it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from pages.widgets.mirror import mirror
 from pages.widgets.text import FEATURES, SOLVERS, lam_text
 from pages.widgets.visitor import Visitor
 from softmax_core.data.built_in import BUILT_IN
@@ -16,17 +19,36 @@ ITERATIONS = (1, 2, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_
 
 
 def _bound(visitor: Visitor, name: str) -> dict[str, Any]:
-    key, value = f"setting-{name}", getattr(visitor.settings, name)
-    if st.session_state.get(key, ...) != value:
-        st.session_state[key] = value
-
-    def changed() -> None:
-        changes = {name: st.session_state[key]}
+    def changed(value: Any) -> None:
+        changes = {name: value}
         if name == "data":  # Sizes that suit one data set rarely suit another.
             changes |= {"training_size": None, "validation_size": None}
         visitor.settings, visitor.problems = replace(visitor.settings, **changes), []
 
-    return {"key": key, "on_change": changed}
+    return mirror(name, getattr(visitor.settings, name), changed)
+
+
+def _select(
+    place: DeltaGenerator,
+    label: str,
+    titles: Mapping[Any, str],
+    visitor: Visitor,
+    name: str,
+    disabled: bool = False,
+) -> None:
+    index = list(titles).index(getattr(visitor.settings, name))
+    place.selectbox(
+        label, list(titles), index, titles.__getitem__, disabled=disabled, **_bound(visitor, name)
+    )
+
+
+def _size(
+    place: DeltaGenerator, label: str, least: int, empty: str, visitor: Visitor, name: str
+) -> None:
+    bound = _bound(visitor, name)
+    # Not as the default: only a field whose default is None can be emptied again.
+    st.session_state.setdefault(bound["key"], getattr(visitor.settings, name))
+    place.number_input(label, least, MOST_SIZE, None, 1000, placeholder=empty, **bound)
 
 
 def _presets(visitor: Visitor) -> dict[str, Settings]:
@@ -47,20 +69,19 @@ def _presets(visitor: Visitor) -> dict[str, Settings]:
 def preset_buttons(visitor: Visitor) -> None:
     presets = _presets(visitor)
 
-    def chosen() -> None:
-        visitor.settings = presets.get(st.session_state.preset, visitor.settings)
+    current = next((name for name in presets if presets[name] == visitor.settings), None)
+
+    def chosen(name: str) -> None:
+        visitor.settings = presets.get(name, visitor.settings)
         visitor.train(visitor.settings)
 
-    st.session_state.preset = next(
-        (name for name in presets if presets[name] == visitor.settings), None
-    )
     st.pills(
         "Presets",
         list(presets),
-        key="preset",
-        on_change=chosen,
+        default=current,
         label_visibility="collapsed",
         wrap=True,
+        **mirror("preset", current, chosen),
     )
 
 
@@ -74,11 +95,16 @@ def settings_controls(visitor: Visitor) -> None:
     stops["lam"].add(settings.lam)
     stops["iterations"].add(settings.iterations)
     lam.select_slider(
-        "λ (weight decay)", sorted(stops["lam"]), format_func=lam_text, **_bound(visitor, "lam")
+        "λ (weight decay)",
+        sorted(stops["lam"]),
+        settings.lam,
+        format_func=lam_text,
+        **_bound(visitor, "lam"),
     )
     kind.segmented_control(
         "Parameterization",
         ["full", "reference"],
+        default=settings.parameterization,
         format_func=str.capitalize,
         required=True,
         width="stretch",
@@ -87,14 +113,18 @@ def settings_controls(visitor: Visitor) -> None:
         **_bound(visitor, "parameterization"),
     )
     iterations.select_slider(
-        "Iterations", sorted(stops["iterations"]), **_bound(visitor, "iterations")
+        "Iterations",
+        sorted(stops["iterations"]),
+        settings.iterations,
+        **_bound(visitor, "iterations"),
     )
-    solver.selectbox(
-        "Solver", SOFTMAX_SOLVERS, format_func=SOLVERS.__getitem__, **_bound(visitor, "solver")
-    )
+    _select(solver, "Solver", {name: SOLVERS[name] for name in SOFTMAX_SOLVERS}, visitor, "solver")
     with rest.container(horizontal=True, wrap=False):
-        with st.popover("More"):
-            _more_controls(visitor)
+        # Widgets in a closed popover would miss the values that they are given.
+        more = st.popover("More", key="more", on_change="rerun")
+        if more.open:
+            with more:
+                _more_controls(visitor)
         st.button(
             "Train",
             type="primary",
@@ -108,35 +138,14 @@ def _more_controls(visitor: Visitor) -> None:
     assert dataset
     titles = BUILT_IN | {known.key: known.title for known in (visitor.upload, dataset) if known}
     left, right = st.columns(2)
-    left.selectbox("Data", list(titles), format_func=titles.__getitem__, **_bound(visitor, "data"))
-    right.selectbox(
-        "Features",
-        list(FEATURES),
-        format_func=FEATURES.__getitem__,
-        disabled=not dataset.has_images,
-        **_bound(visitor, "features"),
-    )
-    left.number_input(
-        "Training size",
-        2,
-        MOST_SIZE,
-        None,
-        1000,
-        placeholder="All the rest",
-        **_bound(visitor, "training_size"),
-    )
-    right.number_input(
-        "Validation size",
-        0,
-        MOST_SIZE,
-        None,
-        1000,
-        placeholder="A sixth",
-        **_bound(visitor, "validation_size"),
-    )
+    _select(left, "Data", titles, visitor, "data")
+    _select(right, "Features", FEATURES, visitor, "features", disabled=not dataset.has_images)
+    _size(left, "Training size", 2, "All the rest", visitor, "training_size")
+    _size(right, "Validation size", 0, "A sixth", visitor, "validation_size")
     left.number_input(
         "Learning rate",
         *LEARNING_RATES,
+        visitor.settings.learning_rate,
         step=0.1,
         format="%g",
         help="For gradient descent only.",
@@ -146,7 +155,8 @@ def _more_controls(visitor: Visitor) -> None:
         "Seed",
         0,
         MOST_SEED,
+        visitor.settings.seed,
         help="0 keeps the rows in order. Any other shuffles them before the split.",
         **_bound(visitor, "seed"),
     )
-    st.toggle("Intercept", **_bound(visitor, "intercept"))
+    st.toggle("Intercept", visitor.settings.intercept, **_bound(visitor, "intercept"))

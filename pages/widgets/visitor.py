@@ -1,5 +1,7 @@
 """What one visitor has: settings, runs and data. Nothing here is shared with another."""
 
+import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,6 +19,7 @@ from softmax_core.runs.settings import LINK_FIELDS, Settings, from_query, to_que
 from softmax_core.runs.watch import Watch
 
 MOST_RUNS = 10
+ECHO_SECONDS = 1.5  # for which messages under way may still carry an address that was replaced
 
 
 def _link() -> dict[str, str]:
@@ -33,6 +36,9 @@ class Visitor:
     readings: dict[str, dict[str, Any]] = field(default_factory=dict)  # how each upload was read
     opened_model: Model | None = None
     link: dict[str, str] = field(default_factory=dict)  # the address bar, as last seen or written
+    replaced_links: deque[tuple[float, dict[str, str]]] = field(
+        default_factory=lambda: deque(maxlen=8)
+    )
     problems: list[str] = field(default_factory=list)
 
     @property
@@ -78,8 +84,9 @@ class Visitor:
 
     def follow_link(self) -> None:
         """Starts the run that the address names, if the address is new."""
-        link = _link()
-        if link and link != self.link:
+        link, since = _link(), time.monotonic() - ECHO_SECONDS
+        is_echo = any(when > since and old == link for when, old in self.replaced_links)
+        if link and link != self.link and not is_echo:
             self.link = link
             self.settings, problems = from_query(link)
             if not problems and self.settings != self.watch.settings:
@@ -89,7 +96,9 @@ class Visitor:
             ]
 
     def write_link(self, settings: Settings) -> None:
-        self.link = to_query(settings)
+        if (link := to_query(settings)) != self.link:
+            self.replaced_links.append((time.monotonic(), self.link))
+            self.link = link
         if _link() != self.link:
             for name in _link().keys() - self.link.keys():
                 del st.query_params[name]

@@ -1,11 +1,13 @@
 import random
 import re
+from urllib.parse import parse_qsl
 
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser import harness
 from tests.browser.harness import button, choose, go_to, status
+from tests.waiting import wait_until
 
 LONG_RUN = "?lam=0.001&solver=gd&iterations=10000"
 
@@ -89,6 +91,51 @@ def test_no_frame_depends_on_the_browsers_message_cache(visit):
     expect(page.locator(".tiles img")).to_have_count(10)
     assert max(map(len, frames)) > 10_000
     assert not any(ForwardMsg.FromString(frame).metadata.cacheable for frame in frames)
+
+
+def test_changing_one_setting_under_more_leaves_the_others_alone(visit):
+    page = visit("?data=wine&seed=3&learning_rate=0.25")
+
+    def change(label, value):
+        button(page, "More").click()
+        page.get_by_role("spinbutton", name=label).fill(value)
+        page.get_by_role("spinbutton", name=label).press("Enter")
+        page.keyboard.press("Escape")
+        expect(page.get_by_role("spinbutton")).to_have_count(0)
+
+    def expect_link(**settings):
+        wait_until(lambda: dict(parse_qsl(page.evaluate("location.search")[1:])) == settings)
+
+    expect(status(page)).to_contain_text("Finished")
+    page.get_by_role("slider", name="λ").press("ArrowRight")
+    expect_link(lam="0.0003", data="wine", seed="3", learning_rate="0.25")
+    change("Validation size", "7")
+    expect_link(lam="0.0003", data="wine", seed="3", learning_rate="0.25", validation_size="7")
+    choose(page, "Best fit")
+    expect_link(lam="0.0001", data="wine", solver="auto")
+    button(page, "Train").click()
+    change("Seed", "5")
+    expect_link(lam="0.0001", data="wine", solver="auto", seed="5")
+
+
+def test_quick_clicks_on_a_slow_connection_keep_their_settings(visit):
+    page = visit()
+    page.add_init_script(
+        "const send = WebSocket.prototype.send;"
+        "WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 700)}"
+    )
+    page.goto(page.url.split("?")[0] + "?data=wine&lam=0.0001")
+    expect(status(page)).to_contain_text("Finished")
+    choose(page, "Reference")
+    page.wait_for_timeout(400)
+    button(page, "Train").click()
+    expect(status(page)).to_contain_text(re.compile("Finished.*reference"))
+    choose(page, "Best fit")
+    page.wait_for_timeout(400)
+    button(page, "Train").click()
+    page.wait_for_timeout(1500)
+    expect(status(page)).to_contain_text(re.compile("Finished.*full, Auto"))
+    expect(page).to_have_url(re.compile("solver=auto"))
 
 
 def test_the_pinned_class_is_shown_and_can_be_centred(visit):
