@@ -72,7 +72,7 @@ def race_view(visitor: Visitor) -> float | None:
     def race(*several: Settings) -> None:
         visitor.train(*several)
         st.session_state["hidden-runs"] = {
-            number for number in visitor.runs if number < visitor.number
+            number for number, watch in visitor.runs.items() if watch.settings not in several
         }
         for watch in visitor.runs.values():
             if watch.settings in several:

@@ -71,7 +71,9 @@ def bring_in(visitor: Visitor) -> None:
         titles = {key: BUILT_IN[key] for key in ("iris", "wine")} | (
             {"upload": "Your file"} if files else {}
         )
-        st.session_state.setdefault("source", "upload" if files else "iris")
+        fallback = "upload" if files else "iris"
+        in_use = visitor.settings.data
+        st.session_state.setdefault("source", in_use if in_use in titles else fallback)
         source = st.segmented_control(
             "Data", list(titles), format_func=titles.__getitem__, required=True, key="source"
         )
@@ -124,6 +126,8 @@ def open_model(visitor: Visitor) -> None:
             f"Opened a model of the classes {classes}."
             + " It now answers on Draw." * model.reads_digits
         )
+        if not st.session_state.model_file:  # The field forgets its file on another page.
+            st.button("Close this model", on_click=lambda: setattr(visitor, "opened_model", None))
 
 
 def predict(model: Model, name: str) -> None:

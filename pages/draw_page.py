@@ -62,8 +62,19 @@ def read_photo() -> None:
 
 def switches() -> Normalisation:
     st.caption("Break the reading on purpose:", width="content")
-    crop, centre = st.toggle("Crop and scale", True), st.toggle("Centre", True)
-    width = st.slider("Pen width (pixels)", 0.5, 8.0, PEN * BOX, 0.5, "%.1f", width=200)
+    crop = st.toggle("Crop and scale", True, key="crop", persist_state="session")
+    centre = st.toggle("Centre", True, key="centre-ink", persist_state="session")
+    width = st.slider(
+        "Pen width (pixels)",
+        0.5,
+        8.0,
+        PEN * BOX,
+        0.5,
+        "%.1f",
+        key="pen-width",
+        width=200,
+        persist_state="session",
+    )
     return Normalisation(crop, centre, width / BOX)
 
 
@@ -124,7 +135,7 @@ visitor = visitor_on_run_page()
 st.session_state.explained_in_training = visitor.watch.computing
 left, right = st.columns([2.7, 8.9], gap="medium")
 with left:
-    canvas()
+    canvas("draw")
 with st.container(horizontal=True, vertical_alignment="center"):
     other_inputs()
     how = switches()

@@ -111,7 +111,7 @@ def explanation(run: Run, row: int | None) -> None:
 def confusion(run: Run, assessment: Assessment) -> None:
     names, counts = run.dataset.class_names, assessment.confusion
     errors = counts - np.diag(counts.diagonal())
-    cell = st.session_state.get("cell", counts.size)
+    cell = st.session_state.get(remembered := f"cell-{run.dataset.key}", counts.size)
     true, predicted = divmod(cell if cell < counts.size else int(errors.argmax()), len(names))
 
     def cell_button(i: int, j: int) -> str:
@@ -141,7 +141,7 @@ def confusion(run: Run, assessment: Assessment) -> None:
         notice = markup.note(
             "Test examples. Red marks the commonest confusions; click a cell to see its examples."
         )
-        picker(table + notice, "matrix", lambda cell: st.session_state.update(cell=cell))
+        picker(table + notice, "matrix", lambda cell: st.session_state.update({remembered: cell}))
         with st.container(horizontal=True):
             figure_downloads("Confusion matrix", lambda: confusion_figure(counts, names))
     with gallery:
@@ -226,7 +226,7 @@ def inspection(visitor: Visitor) -> None:
             key="run",
             label_visibility="collapsed",
             width=400,
-            on_change=lambda: setattr(visitor, "number", st.session_state.run),
+            on_change=lambda: visitor.show(st.session_state.run),
         )
     visitor.write_link(visitor.watch.settings)
     if run and view in VIEWS:

@@ -52,7 +52,7 @@ def _training(watch: Watch) -> None:
 def _drawing(watch: Watch) -> None:
     left, right = st.columns([1, 3], gap="medium")
     with left:
-        canvas()
+        canvas("network")
 
     def answer_to(drawing: Drawing) -> Answers:
         if not (run := watch.run):

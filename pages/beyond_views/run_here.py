@@ -96,7 +96,7 @@ def _results(tickets: Tickets) -> None:
     with table:
         done = _progress(tickets)
     with drawing:
-        canvas()
+        canvas("rungs")
     live_answers({"rung-answers": answers}, partial(_answers, done))
     _gallery(done)
 

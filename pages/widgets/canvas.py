@@ -50,8 +50,11 @@ def _as_fabric(drawing: Drawing) -> dict[str, Any]:
     }
 
 
-def canvas() -> None:
+def canvas(place: str) -> None:
     drawing = current_drawing()
+    if st.session_state.get("canvas-place") != place:  # A canvas in a new place starts empty.
+        st.session_state["canvas-place"] = place
+        drawing.replace(drawing.strokes, drawing.picture, drawing.picture_note)
     with st.container(horizontal_alignment="center", gap="xsmall"):
         with st.container(key="canvas", width=SIZE):
             st_canvas(

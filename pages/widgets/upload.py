@@ -75,7 +75,9 @@ def uploaded_files(visitor: Visitor) -> Files | None:
     def changed() -> None:
         try:
             if st.session_state.uploads:
-                st.session_state.files = _read(visitor.settings.data)
+                new, old = _read(visitor.settings.data), st.session_state.get("files")
+                # The same file, as after a refused one is removed, keeps its choice of columns.
+                st.session_state.files = old if old and old.key == new.key else new
                 st.session_state.source = "upload"
         except ValueError as problem:
             st.session_state.refusal = str(problem)

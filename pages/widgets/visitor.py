@@ -76,21 +76,28 @@ class Visitor:
         for watch in self.runs.values():
             if watch.computing:
                 watch.stop()
-        first = max(self.runs) + 1
+        first, shown = max(self.runs) + 1, self.watch.settings
         kept = [(n, w) for n, w in self.runs.items() if w.run and not (n and w.settings in several)]
         self.runs = dict([*kept, *enumerate(watches, first)][-MOST_RUNS:])
-        self.number = first
+        self.number = first + (several.index(shown) if shown in several else 0)
         self.opened_model = None
 
+    def show(self, number: int) -> None:
+        self.number, self.settings = number, self.runs[number].settings
+
     def follow_link(self) -> None:
-        """Starts the run that the address names, if the address is new."""
+        """Shows or starts the run that the address names, if the address is new."""
         link, since = _link(), time.monotonic() - ECHO_SECONDS
         is_echo = any(when > since and old == link for when, old in self.replaced_links)
         if link and link != self.link and not is_echo:
             self.link = link
             self.settings, problems = from_query(link)
             if not problems and self.settings != self.watch.settings:
-                self.train(self.settings)
+                known = [n for n, watch in self.runs.items() if watch.settings == self.settings]
+                if known:
+                    self.show(known[-1])
+                else:
+                    self.train(self.settings)
             self.problems += [
                 f"In the link, {problem} The default is used." for problem in problems
             ]
@@ -100,9 +107,7 @@ class Visitor:
             self.replaced_links.append((time.monotonic(), self.link))
             self.link = link
         if _link() != self.link:
-            for name in _link().keys() - self.link.keys():
-                del st.query_params[name]
-            st.query_params.update(self.link)
+            st.query_params.from_dict(self.link)  # at once: each change is a step for Back
 
     def show_problems(self) -> None:
         for problem in self.problems:

@@ -24,7 +24,8 @@ class Sheet:
     notes: tuple[str, ...]
 
 
-def parse_sheet(content: bytes) -> Sheet:
+def parse_sheet(content: bytes, *, every_row: bool = False) -> Sheet:
+    """`every_row` keeps rows with one value or only "NA", so that predictions line up."""
     text, notes = sheet_text(content)
     separator, sample = best_split(text)
     width = usual_width(sample)
@@ -40,8 +41,9 @@ def parse_sheet(content: bytes) -> Sheet:
     body = [row for _, row in sample[first:]]
     decimal = decimal_mark({cell for row in body for cell in row}, separator)
     width = max(width, len(header or []), *map(len, body[:1]))
-    cells = _read_cells(text, sample[first][0], separator, width, body, decimal)
-    cells = _without_clutter(cells, header, notes)
+    missing = [""] if every_row else ["", "NA", "?"]
+    cells = _read_cells(text, sample[first][0], separator, width, body, decimal, missing)
+    cells = _without_clutter(cells, header, notes, every_row)
 
     names = _column_names(header or [], width)
     columns = {names[i]: _typed(cells[i], names[i], decimal, notes) for i in range(width)}
@@ -53,7 +55,8 @@ def parse_sheet(content: bytes) -> Sheet:
     table = pd.DataFrame({name: column for name, column in columns.items() if name not in empty})
     if header is None:
         table.columns = pd.Index(_column_names([], table.shape[1]))
-    return Sheet(table.dropna(how="all").reset_index(drop=True), header is not None, tuple(notes))
+    table = table[(cells if every_row else table).notna().any(axis=1)]
+    return Sheet(table.reset_index(drop=True), header is not None, tuple(notes))
 
 
 def counted(count: int, noun: str) -> str:
@@ -61,7 +64,13 @@ def counted(count: int, noun: str) -> str:
 
 
 def _read_cells(
-    text: str, line: int, separator: str, width: int, sample: list[list[str]], decimal: str
+    text: str,
+    line: int,
+    separator: str,
+    width: int,
+    sample: list[list[str]],
+    decimal: str,
+    missing: list[str],
 ) -> pd.DataFrame:
     """Pandas reads plain numbers itself, for speed; all else stays text until `_typed`."""
     marked = (
@@ -79,7 +88,7 @@ def _read_cells(
                 dtype=dict.fromkeys(marked, str),
                 skipinitialspace=True,
                 keep_default_na=False,
-                na_values=["", "NA", "?"],
+                na_values=missing,
             )
     except pd.errors.ParserError:
         cells = None
@@ -97,7 +106,7 @@ def _read_cells(
 
 
 def _without_clutter(
-    cells: pd.DataFrame, header: list[str] | None, notes: list[str]
+    cells: pd.DataFrame, header: list[str] | None, notes: list[str], keep_lone: bool
 ) -> pd.DataFrame:
     """Drops repeated headers, totals, and remarks that stand alone on their row."""
     filled = cells.notna().to_numpy()
@@ -108,7 +117,9 @@ def _without_clutter(
     if lead.dtype.kind in "iuf":
         return cells
     lead = lead.fillna("").astype(str).str.strip().str.casefold()
-    clutter = ((filled.sum(axis=1) == 1) & (len(used) > 2) & (lead != "")).to_numpy(copy=True)
+    clutter = (
+        (filled.sum(axis=1) == 1) & (len(used) > 2 and not keep_lone) & (lead != "")
+    ).to_numpy(copy=True)
     is_total = lead.str.fullmatch(r"(grand )?(total|totals|sum):?").to_numpy()
     clutter |= is_total & (is_total.sum() == 1) & (np.arange(len(lead)) >= len(lead) - 5)
     if header:

@@ -135,7 +135,16 @@ def read_unlabelled(source: Source, encoding: TableEncoding | None) -> "Inputs":
         if images is None or images.ndim != 3:
             raise ValueError("This model reads images: 784 columns of grey values, or an IDX file.")
         return images
-    sheet, names = parse_sheet(content), [column.name for column in encoding.columns]
-    if not sheet.has_header and sheet.cells.shape[1] == len(names):
-        return sheet.cells.set_axis(names, axis="columns")
-    return sheet.cells
+    sheet, names = (
+        parse_sheet(content, every_row=True),
+        [column.name for column in encoding.columns],
+    )
+    if sheet.has_header or list(sheet.cells.columns[: len(names)]) == names:
+        return sheet.cells
+    # Which columns were removed, the label among them, cannot be told from their positions.
+    if sheet.cells.shape[1] != len(names):
+        raise ValueError(
+            f"This file has no header and {counted(sheet.cells.shape[1], 'column')}, and the model "
+            f"reads {len(names):,}. Remove the label and any column that was left out of training."
+        )
+    return sheet.cells.set_axis(names, axis="columns")

@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import PHONE, ROOT, button, choose, draw, status
+from tests.browser.harness import PHONE, ROOT, button, choose, draw, go_to, status
 from tests.browser.test_draw import INKED_PIXELS
 from tests.drawings import DRAWINGS
+from tests.waiting import wait_until
 
 PLAN_LINKS = re.findall(
     r"\(http://localhost:8501/([^)]*)\)", (ROOT / "docs" / "class-plan.md").read_text("utf-8")
@@ -85,6 +86,30 @@ def test_beyond_softmax(visit):
     expect(page.locator(".reads").nth(4)).to_have_text("0")
     assert page.locator("canvas.dc-canvas.lower-canvas").evaluate(INKED_PIXELS) > 1000
     expect(page.get_by_alt_text("that softmax reads as").first).to_be_visible()
+    button(page, "Clear").click()
+    expect(page.locator(".reads")).to_have_count(0)
+    draw(page, DRAWINGS[1])
+    choose(page, "A hidden layer")
+    expect(page.locator(".st-key-network-answer")).to_have_text(re.compile("^1"))
+    wait_until(lambda: page.locator("canvas.dc-canvas.lower-canvas").evaluate(INKED_PIXELS) > 1000)
+
+
+def test_back_and_a_race_keep_the_runs_and_their_settings(visit):
+    page = visit("inspect?lam=0.0001&data=iris&solver=auto")
+    expect(status(page)).to_contain_text(re.compile("Finished.*Iris"))
+    page.locator(".st-key-run").get_by_role("combobox").click()
+    page.get_by_role("option", name="Shipped run").click()
+    expect(page).not_to_have_url(re.compile("iris"))
+    page.wait_for_timeout(2000)  # Sooner, the old address would pass for an echo.
+    page.go_back()
+    expect(status(page)).to_contain_text(re.compile("Iris.*Auto"))
+    go_to(page, "Compare")
+    choose(page, "Your runs")
+    expect(page.get_by_role("rowheader")).to_have_text(["Shipped run", "Run 1"])
+    button(page, "Race the solvers").click()
+    expect(page.get_by_role("rowheader")).to_have_count(5)
+    go_to(page, "Train")
+    expect(status(page)).to_contain_text(re.compile("Iris.*Auto"))
 
 
 @pytest.mark.parametrize(
