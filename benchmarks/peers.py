@@ -94,10 +94,11 @@ def peer_traces(X, y, lam, parameterization, target, give_up):
     traces, best = {}, np.inf
     for name, (threads, fit) in fits.items():
         with threadpool_limits(threads, "blas"):
-            run = partial(trace, partial(fit, X, y, lam, parameterization), target, give_up(best))
-            tries = [run()]
-            if tries[0][-1][0] < 2:
-                tries += [run(), run()]
+            run = partial(trace, partial(fit, X, y, lam, parameterization), target)
+            run(0)  # PyTorch imports seconds' worth of modules on first use.
+            tries = [run(give_up(best))]
+            if tries[0][-1][0] < 2 or seconds_to(tries[0], target) < 1.2 * best:
+                tries += [run(give_up(best)), run(give_up(best))]
         traces[name] = min(tries, key=lambda points: seconds_to(points, target))
         best = min(best, seconds_to(traces[name], target))
     return traces
