@@ -1,5 +1,6 @@
 """Softmax Lab's navigation and start-up. Run it with `streamlit run app.py`."""
 
+import os
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -63,6 +64,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     opening_run()  # before any visitor, so that all share one copy of MNIST
     threading.Thread(target=warm_up, daemon=True).start()
     yield
+    os._exit(0)  # Nothing needs saving, and an orderly exit takes seconds and upsets running fits.
 
 
 never_look_up_addresses()

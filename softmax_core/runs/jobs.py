@@ -79,8 +79,7 @@ class Job(Generic[Value]):
         except ValueError as problem:
             self.problem = str(problem)
         except Exception:
-            if threading.main_thread().is_alive():  # At exit, thread pools refuse new work.
-                logging.getLogger(__name__).exception("A job failed")
+            logging.getLogger(__name__).exception("A job failed")
             self.problem = "This run failed unexpectedly. The server's log has the details."
         with _changed:
             self.ended = True
