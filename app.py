@@ -9,6 +9,7 @@ from importlib import import_module
 import streamlit as st
 from starlette.routing import Route
 
+from pages.widgets.frames import next_frame
 from pages.widgets.ink import answer_ink
 from pages.widgets.server import (
     deep_link_routes,
@@ -16,7 +17,6 @@ from pages.widgets.server import (
     send_without_delay,
     under_base_path,
 )
-from pages.widgets.waiting import wait_for_job
 from softmax_core.assets import asset
 from softmax_core.data.mnist import mnist
 from softmax_core.runs.opening import opening_run
@@ -71,7 +71,7 @@ never_look_up_addresses()
 send_without_delay()
 routes = [
     Route(under_base_path("ink"), answer_ink, methods=["POST"]),
-    Route(under_base_path("wait"), wait_for_job),
+    Route(under_base_path("frame"), next_frame),
     *deep_link_routes([*PAGES, "join"]),
 ]
 # With `st.App`, a deep link on a cold server goes through `main`, and not straight to `pages/`.

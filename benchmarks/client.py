@@ -33,17 +33,21 @@ class Client:
 
     def _read(self, element, fragment):
         assert not element.HasField("exception"), element.exception.message
-        if status := re.search('class="status"><b>(.*?)</b>', element.html.body):
-            self.status = status[1]
         if element.HasField("button"):
             self.ids[element.button.label] = element.button.id
         if element.HasField("bidi_component"):
             component = element.bidi_component
             self.ids[component.component_name] = component.id
+            if component.component_name == "slot":
+                self._show(json.loads(component.json))
             if component.component_name == "pen":
                 self.pen = json.loads(component.json)
             if component.component_name == "ticker":
                 self.tick, self.fragment = json.loads(component.json), fragment
+
+    def _show(self, frame):
+        if status := frame["answers"].get("run-status"):
+            self.status = re.search("<b>(.*?)</b>", status)[1]
 
     def _request(self, *request):
         with closing(HTTPConnection(*self.socket.remote_address)) as line:
@@ -55,11 +59,12 @@ class Client:
 
     async def watch(self):
         """Asks for frames as the page's ticker does, until it is told to rest."""
-        while (delay := self.tick["delay"]) is not None:
-            if job := self.tick.get("job"):
-                await asyncio.to_thread(self._request, "GET", f"/wait?job={job}&delay={delay}")
-            else:
-                await asyncio.sleep(delay / 1000)
+        while delay := self.tick["delay"]:
+            while delay:
+                await asyncio.sleep(max(0, delay - self.tick["most"]) / 1000)
+                request = "GET", f"/frame?delay={delay}", None, {"screen": self.tick["token"]}
+                self._show(frame := json.loads(await asyncio.to_thread(self._request, *request)))
+                delay = frame["delay"]
             await self.rerun(self.fragment)
 
     async def draw(self, stroke, seconds):

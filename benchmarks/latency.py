@@ -80,19 +80,21 @@ def watching(page, url):
     print_header("Run", "Library (s)", "Protocol client", "Chromium on the same cores")
     X, y = mnist().features("pixels")[:50_000], mnist().labels[:50_000]
     for solver in ("lbfgs", "auto"):
-        page.goto(f"{url}/?lam=0.0001&solver={solver}")
-        expect(status(page)).to_contain_text("Finished")
         times = []
-        for lam in (3e-5, 1e-5, 3e-6, 1e-6):
-            page.get_by_role("slider", name="λ").press("ArrowLeft")
-            page.wait_for_timeout(1000)
-            fit, tries = partial(SoftmaxRegression(lam, solver=solver).fit, X, y), []
-            for nearly in (1 + 1e-6, 1 - 1e-6):  # so that no run is replayed
+        # One split in three spellings, so that no run is a replay.
+        for split in ("", "&training_size=50000", "&validation_size=10000"):
+            query = f"solver={solver}{split}"
+            page.goto(f"{url}/?lam=0.0001&{query}")
+            expect(status(page)).to_contain_text("Finished")
+            for lam in (3e-5, 1e-5, 3e-6, 1e-6):
+                page.get_by_role("slider", name="λ").press("ArrowLeft")
+                page.wait_for_timeout(1000)
+                alone, _ = seconds(partial(SoftmaxRegression(lam, solver=solver).fit, X, y))
+                page.wait_for_timeout(300)
+                whole = answer_time(page, button(page, "Train").click, STATUS, "Finished") / 1000
                 with ThreadPoolExecutor(1) as pool:  # Playwright owns this thread's event loop.
-                    run = watch_from_afar(f"lam={lam * nearly}&solver={solver}")
-                    tries.append((seconds(fit)[0], pool.submit(asyncio.run, run).result()))
-            whole = answer_time(page, button(page, "Train").click, STATUS, "Finished") / 1000
-            times.append((*np.min(tries, axis=0), whole))
+                    run = watch_from_afar(f"lam={lam * (1 + 1e-6)}&{query}")
+                    times.append((alone, pool.submit(asyncio.run, run).result(), whole))
         library, *watched = np.mean(times, axis=0)
         print_row(solver, f"{library:.2f}", *(f"{s:.2f} ({s / library - 1:+.0%})" for s in watched))
 
@@ -145,7 +147,7 @@ if __name__ == "__main__":
         page, began = browser.new_page(viewport=LAPTOP), time.perf_counter()
         with server() as app:
             page.goto(app.url)
-            page.locator(".st-key-run-chart canvas").first.wait_for()
+            page.locator(".curves").first.wait_for()
             print_header("Touch", "Milliseconds")
             print_row("Command to usable page", f"{1000 * (time.perf_counter() - began):.0f}")
             page.wait_for_timeout(2000)

@@ -35,6 +35,7 @@ async def class_trains(url, lams):
         assert client.status.startswith("Finished"), client.status
         return answered, time.perf_counter() - began
 
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(len(lams)))
     async with AsyncExitStack() as stack:
         clients = [await stack.enter_async_context(visitor(url)) for _ in lams]
         began = time.perf_counter()

@@ -24,13 +24,15 @@ _ANSWER_PROBE = """([selector, text]) => {
     let touched;
     for (const type of ["pointerup", "keydown"])
       addEventListener(type, (event) => (touched = event.timeStamp), {capture: true, once: true});
-    const poll = () => {
+    // Polling every frame would keep the browser busy, and slow what is being timed.
+    const observer = new MutationObserver(() => {
       const now = look();
-      const shown = touched && now && now !== before && new RegExp(text).test(now);
-      if (shown) resolve(performance.now() - touched);
-      else requestAnimationFrame(poll);
-    };
-    poll();
+      if (!(touched && now && now !== before && new RegExp(text).test(now))) return;
+      observer.disconnect();
+      requestAnimationFrame(() => resolve(performance.now() - touched));
+    });
+    const all = {subtree: true, childList: true, characterData: true, attributes: true};
+    observer.observe(document.body, all);
     setTimeout(() => resolve(Infinity), 30000);
   });
 }"""

@@ -1,12 +1,13 @@
 """Train: choose settings, and watch the loss fall and the weights form."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.widgets import markup
-from pages.widgets.charts import run_chart
 from pages.widgets.controls import preset_buttons, settings_controls
 from pages.widgets.downloads import run_downloads
-from pages.widgets.playback import last_iteration, playback, run_figures
+from pages.widgets.run_view import run_view
 from pages.widgets.visitor import Visitor, current_visitor
 from softmax_core.pictures.weights import centred
 from softmax_core.runs.run import Run
@@ -35,29 +36,20 @@ def weights(shown: Run, centre: bool) -> str:
 @st.fragment
 def live_view(visitor: Visitor) -> None:
     watch = visitor.watch
-    shown = playback(watch)
-    if shown is None:
-        st.container(height=460, border=False)  # Holds the place while the run waits for its turn.
-        return
-    curves, pictures = st.columns(2, gap="medium")
-    with curves:
-        run_chart(shown, last_iteration(watch))
-        st.html(
-            markup.note(
-                "The top of the purple band is J. When validation parts from training, "
-                "the model is overfitting."
-            )
-        )
-    with pictures:
-        place = st.container()
-        centre = watch.settings.parameterization == "reference" and st.toggle(
-            "Centre the weights over the classes", key="centre"
-        )
-        place.html(run_figures(shown) + weights(shown, centre))
+    is_reference = watch.settings.parameterization == "reference"
+    shown, pictures = run_view(
+        watch,
+        "The top of the purple band is J. When validation parts from training, "
+        "the model is overfitting.",
+        partial(weights, centre=is_reference and st.session_state.get("centre", False)),
+        rerun=st.session_state.get("downloads", False),  # Their buttons must follow the run.
+    )
+    if is_reference:
+        pictures.toggle("Centre the weights over the classes", key="centre")
     downloads = st.expander(
         "Download this run", icon=":material/download:", key="downloads", on_change="rerun"
     )
-    if downloads.open:
+    if downloads.open and shown:
         with downloads:
             run_downloads(visitor, shown)
 

@@ -1,4 +1,4 @@
-// Shows one answer to the drawing, from a rerun or from pen.js, and never goes back to an older one.
+// Shows HTML from a rerun, pen.js or ticker.js, and never goes back to any that is older.
 export default function ({ data, parentElement }) {
   const slot = parentElement.querySelector(".slot");
   slot.show = ({ sheet, number, answers }) => {

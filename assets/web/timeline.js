@@ -11,9 +11,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
   slider.oninput = send;
   slider.onpointerdown = () => (state.held = true);
   slider.onpointerup = slider.onpointercancel = () => (state.held = false);
-  slider.max = data.last;
+  slider.show = ({ position, last, iteration }) => {
+    slider.max = last;
+    if (!state.held && !state.sentAt) slider.value = position;
+    slider.setAttribute("aria-valuetext", `iteration ${iteration}`);
+  };
   state.sentAt = 0;
   if (state.unsent) send();
-  else if (!state.held) slider.value = data.position;
-  slider.setAttribute("aria-valuetext", `iteration ${data.iteration}`);
+  slider.show(data);
 }

@@ -9,28 +9,20 @@ import streamlit as st
 from pages.widgets import markup
 from pages.widgets.answers import answer
 from pages.widgets.canvas import canvas, live_answers
-from pages.widgets.charts import run_chart
 from pages.widgets.ink import Answers, Drawing
-from pages.widgets.playback import last_iteration, playback, run_figures
+from pages.widgets.run_view import run_view
 from pages.widgets.visitor import current_visitor
 from softmax_core.data.mnist import mnist
 from softmax_core.ladder.rungs import HIDDEN_LAYER
 from softmax_core.maths.network import Activation
+from softmax_core.runs.run import Run
 from softmax_core.runs.watch import Watch
 
 UNITS_SHOWN = 32
 
 
-@st.fragment
-def _training(watch: Watch) -> None:
-    shown = playback(watch)
-    if shown is None or shown.model.hidden is None:
-        st.container(height=400, border=False)
-        return
-    curves, pictures = st.columns(2, gap="medium")
-    with curves:
-        run_chart(shown, last_iteration(watch), 390)
-        st.html(markup.note("An iteration is one pass over the training digits, in mini-batches."))
+def _units(shown: Run) -> str:
+    assert shown.model.hidden
     W = shown.model.hidden.W
     sizes = np.linalg.norm(W, axis=1)
     units = np.flatnonzero(sizes > sizes.max() / 10)[:UNITS_SHOWN]  # Weight decay empties some.
@@ -40,12 +32,16 @@ def _training(watch: Watch) -> None:
     notice = (
         f"{len(units)} of the {len(W)} hidden units. They learn parts of strokes, not whole digits."
     )
-    pictures.html(
-        run_figures(shown)
-        + markup.tiles(images, [""] * len(images), 8)
+    return (
+        markup.tiles(images, [""] * len(images), 8)
         + markup.legend(limit, "damps", "excites")
         + markup.note(notice)
     )
+
+
+@st.fragment
+def _training(watch: Watch) -> None:
+    run_view(watch, "An iteration is one pass over the training digits, in mini-batches.", _units)
 
 
 @st.fragment

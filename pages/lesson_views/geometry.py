@@ -67,7 +67,8 @@ def boundaries() -> dict[str, object]:
                 }
             )
         )
-        timeline(step, len(path) - 1, step, lambda step: state.update(step=step, playing=False))
+        place = {"position": step, "last": len(path) - 1, "iteration": step}
+        timeline(place, lambda step: state.update(step=step, playing=False))
         st.button("Replay", on_click=restart, icon=":material/replay:")
         tick(FRAME_SECONDS if state["playing"] else None)
     return {

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit_drawable_canvas import st_canvas
 
 from pages.widgets.ink import PEN_WIDTH, Answers, Drawing, drawings
-from pages.widgets.scripts import component
+from pages.widgets.scripts import component, slots
 from softmax_core.digits.strokes import Normalisation
 from softmax_core.pictures.png import ink_url
 
@@ -87,7 +87,4 @@ def live_answers(places: dict[str, DeltaGenerator], answer: Callable[[Drawing], 
     drawing, message = current_drawing(), _message()
     drawing.answer = answer
     number = message["number"] if message.get("sheet") == drawing.sheet else 0
-    for key, html in answer(drawing).items():
-        data = {"place": key, "sheet": drawing.sheet, "number": number, "answers": {key: html}}
-        with places[key].container(key=key):
-            component("slot", '<div class="slot"></div>')(key=f"{key}-slot", data=data)
+    slots(places, {"sheet": drawing.sheet, "number": number, "answers": answer(drawing)})

@@ -6,9 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from softmax_core.pictures.png import PENALTY, TRAINING, VALIDATION
-from softmax_core.runs.run import Run
-
 Spec = dict[str, Any]
 
 
@@ -28,18 +25,18 @@ def y_axis(name: str, **more: Any) -> Spec:
     return axis(name, gap=48, **more)
 
 
-def loss_axis(losses: Iterable[float], name: str = "Loss (log scale)") -> Spec:
+def loss_range(losses: Iterable[float]) -> tuple[float, float]:
     """Its ends move only when a curve reaches them, so that it holds still during training."""
     logs = [math.log10(max(loss, 1e-12)) for loss in losses]
     top = 10 ** math.floor(max(logs))
     highest = next(top * factor for factor in (3, 10) if top * factor >= 10 ** max(logs))
-    return y_axis(
-        name,
-        log=True,
-        min=10 ** math.floor(min(*logs, -0.1)),
-        max=float(f"{highest:g}"),
-        minorSplitLine={"show": True, "lineStyle": {"color": "#8882"}},
-    )
+    return 10 ** math.floor(min(*logs, -0.1)), float(f"{highest:g}")
+
+
+def loss_axis(losses: Iterable[float], name: str = "Loss (log scale)") -> Spec:
+    low, high = loss_range(losses)
+    lines = {"show": True, "lineStyle": {"color": "#8882"}}
+    return y_axis(name, log=True, min=low, max=high, minorSplitLine=lines)
 
 
 PERCENT: Spec = {"axisLabel": {"formatter": "percent"}}
@@ -83,8 +80,8 @@ def marker(x: float, label: str) -> Spec:
 
 def chart(
     series: list[Spec],
-    x: Spec | list[Spec],
-    y: Spec | list[Spec],
+    x: Spec,
+    y: Spec,
     alt: str,
     key: str,
     height: int = 340,
@@ -102,44 +99,3 @@ def chart(
         **more,
     }
     st.echarts_chart(spec, key=key, height=height, alt=alt, on_select=on_select)
-
-
-def run_chart(shown: Run, last_iteration: int, height: int = 430) -> None:
-    """Loss above accuracy, on one iteration axis."""
-
-    def points(figure: str) -> list[tuple[int, float]]:
-        values = ((snapshot.iteration, getattr(snapshot, figure)) for snapshot in shown.snapshots)
-        return [(iteration, value) for iteration, value in values if value is not None]
-
-    below: Spec = {"xAxisIndex": 1, "yAxisIndex": 1, "tooltip": {"valueFormatter": "percent"}}
-    band: Spec = {"stack": "J", "areaStyle": {"opacity": 0.3}, "lineStyle": {"width": 1.5}}
-    series = [
-        line("Training", points("data_loss"), TRAINING, stack="J"),
-        line("Penalty, on top", points("penalty"), PENALTY, **band),
-        line("Training", points("accuracy"), TRAINING, **below),
-    ]
-    if validation := points("validation_loss"):
-        series += [
-            line("Validation", validation, VALIDATION, dashed=True),
-            line("Validation", points("validation_accuracy"), VALIDATION, dashed=True, **below),
-        ]
-    losses = [loss for _, loss in points("data_loss") + points("loss") + validation]
-    best = max(accuracy for _, accuracy in points("accuracy"))
-    span: Spec = {"min": 0, "max": last_iteration, "minInterval": 1}
-    floor = 0.8 if best > 0.85 else 0
-    chart(
-        series,
-        [axis("", axisLabel={"show": False}, **span), axis("Iteration", gridIndex=1, **span)],
-        [
-            loss_axis(losses),
-            y_axis("Accuracy", gridIndex=1, min=floor, max=1, interval=(1 - floor) / 2, **PERCENT),
-        ],
-        f"Loss and accuracy up to iteration {shown.last.iteration}",
-        "run-chart",
-        height,
-        grid=[
-            {"left": 66, "right": 16, "top": 32, "bottom": "40%"},
-            {"left": 66, "right": 16, "top": "65%", "bottom": 44},
-        ],
-        axisPointer={"link": [{"xAxisIndex": "all"}]},
-    )

@@ -1,21 +1,29 @@
 """A run's status, its Pause, Step and Stop, and its timeline."""
 
+import itertools
 import os
+import time
+from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets import markup
-from pages.widgets.scripts import FRAME_SECONDS, tick, timeline
-from pages.widgets.text import percent, summary
+from pages.widgets.frames import Frame, Screen
+from pages.widgets.scripts import FRAME_SECONDS, milliseconds, slots, tick, timeline
+from pages.widgets.text import summary
 from softmax_core.runs.jobs import Job
 from softmax_core.runs.run import Run
 from softmax_core.runs.split import split_sizes
 from softmax_core.runs.watch import Watch
 
-# A frame costs a browser about a tenth of a core-second, which a fit on the same machine loses.
-LIVE_SECONDS, SLOWEST_SECONDS = 1.2 / (os.cpu_count() or 1), 5.0
+Views = Callable[[Watch, Run | None], dict[str, str]]  # HTML, by the key of its place
+
+# Between frames. A fit on the browser's machine loses the time that they take to draw.
+REPLAY_SECONDS, LIVE_SECONDS, SLOWEST_SECONDS = 0.03, 0.6 / (os.cpu_count() or 1), 5.0
+RERUN_COST = 3  # in frames
+STARTED, FRAME_NUMBERS = time.time(), itertools.count()
 ENDINGS = {
     "converged": "converged after {iterations}",
     "reached its iterations": "reached its {iterations}",
@@ -59,30 +67,59 @@ def job_pace(job: Job[Any]) -> float | None:
     return None if job.ended else _pace(job.ahead, 3 * FRAME_SECONDS)
 
 
-def pace(watch: Watch) -> float | None:
+def _watch_pace(watch: Watch) -> float | None:
     """Frames take time from the fit, so those who share a run share its frames."""
     if not watch.moving:
         return None
-    seconds = FRAME_SECONDS
-    if watch.computing and not watch.paused and (run := watch.run) and run.last.iteration:
+    seconds = REPLAY_SECONDS
+    if watch.computing and not watch.paused:
         # Frames come fastest at the start, where most happens.
-        seconds = max(seconds, min(0.2 + run.last.seconds / 2, LIVE_SECONDS))
+        so_far = run.last.seconds if (run := watch.run) else 0
+        seconds = max(seconds, min(0.1 + so_far / 4, LIVE_SECONDS))
     return _pace(watch.ahead, min(seconds * watch.audience, SLOWEST_SECONDS))
 
 
-def playback(watch: Watch) -> Run | None:
-    """Shows the controls, keeps the enclosing fragment ticking, and returns the run to show."""
-    shown, run = watch.shown, watch.run
-    ended = bool(shown.outcome) if shown else not watch.computing
-    status, buttons, slider = st.columns([5.2, 2.9, 3.9], vertical_alignment="center")
+def _frame(watch: Watch, views: Views, shown: Run | None) -> Frame:
     rows = "{:,} training and {:,} validation rows".format(
         *split_sizes(watch.dataset, watch.settings)
     )
     details = f"{watch.dataset.title}, {rows}; {summary(watch.settings)}"
-    status.container(key="run-status").html(
+    status = (
         f'<div class="status"><b>{escape(_headline(watch, shown))}</b> '
         f"<small>{escape(details)}</small></div>"
     )
+    count = len(run.snapshots) if (run := watch.run) else 1
+    to_come = min(last_iteration(watch), count + 100) if watch.computing else 0
+    return {
+        "sheet": STARTED,
+        "number": next(FRAME_NUMBERS),
+        "delay": milliseconds(_watch_pace(watch)),
+        "timeline": {
+            "position": len(shown.snapshots) - 1 if shown else 0,
+            "last": max(count - 1, to_come),
+            "iteration": shown.last.iteration if shown else 0,
+        },
+        "answers": {"run-status": status, **views(watch, shown)},
+    }
+
+
+def playback(
+    watch: Watch,
+    places: Mapping[str, DeltaGenerator] = {},
+    views: Views = lambda watch, shown: {},
+    *,
+    rerun: bool = True,
+) -> Run | None:
+    """Shows the controls, keeps `views` moving in their places, and returns the run to show.
+
+    Without `rerun`, the enclosing fragment runs again only when the run comes to rest, and `views`
+    runs outside any script, so it cannot use Streamlit.
+    """
+    shown = watch.shown
+    ended = bool(shown.outcome) if shown else not watch.computing
+    frame = _frame(watch, views, shown)
+    status, buttons, slider = st.columns([5.2, 2.9, 3.9], vertical_alignment="center")
+    slots({"run-status": status, **places}, frame)
     with buttons.container(horizontal=True, gap="xsmall", wrap=False):
         label, icon = (
             ("Replay", "replay")
@@ -104,21 +141,12 @@ def playback(watch: Watch) -> Run | None:
         st.button("Step", on_click=watch.step, icon=":material/skip_next:", disabled=ended)
         st.button("Stop", on_click=watch.stop, icon=":material/stop:", disabled=ended)
     with slider:
-        count = len(run.snapshots) if run else 1
-        position = len(shown.snapshots) - 1 if shown else 0
-        last = max(count - 1, min(last_iteration(watch), count + 100) if watch.computing else 0)
-        timeline(position, last, shown.last.iteration if shown else 0, watch.scrub)
-        tick(pace(watch), watch.job)
+        timeline(frame["timeline"], watch.scrub)
+        seconds = frame["delay"] and frame["delay"] / 1000
+        if rerun:
+            tick(seconds and min(RERUN_COST * seconds, SLOWEST_SECONDS))
+        else:
+            screen = st.session_state.setdefault("screen", Screen(watch, lambda _: {}))
+            screen.watch, screen.draw = watch, lambda now: _frame(now, views, now.shown)
+            tick(seconds, screen)
     return shown
-
-
-def run_figures(shown: Run) -> str:
-    last = shown.last
-    return markup.figures(
-        {
-            "Loss J": f"{last.loss:.4f}" if 0.01 < last.loss < 1000 else f"{last.loss:.2e}",
-            "Training accuracy": percent(last.accuracy),
-            "Validation accuracy": percent(last.validation_accuracy),
-            "Test accuracy": percent(shown.test_accuracy if shown.outcome else None),
-        }
-    )

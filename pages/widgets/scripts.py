@@ -1,15 +1,15 @@
 """The few browser scripts in `assets/web/`, as Streamlit components. They hold no mathematics."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets.waiting import MOST_MILLISECONDS, watched
+from pages.widgets.frames import MOST_MILLISECONDS, Frame, Screen, screens
 from softmax_core.assets import asset
-from softmax_core.runs.jobs import Job
 
 FRAME_SECONDS, WAITING_SECONDS = 0.1, 1.0
 
@@ -20,17 +20,34 @@ def component(name: str, html: str = "") -> Any:
     return st.components.v2.component(name, html=html or None, js=script, isolate_styles=False)
 
 
-def tick(seconds: float | None, job: Job[Any] | None = None) -> None:
+def milliseconds(seconds: float | None) -> int | None:
+    return round(seconds * 1000) if seconds else None
+
+
+def tick(seconds: float | None, screen: Screen | None = None) -> None:
     """Reruns the enclosing fragment that long after this frame reaches the screen; None to rest.
 
     Unlike `run_every`, it waits for each reply, and can change its pace without a full rerun.
-    The end of `job` cuts a short wait shorter.
+    With a `screen`, it shows that screen's frames instead, and reruns after the last.
     """
-    delay = seconds and round(seconds * 1000)
-    data: dict[str, object] = {"frame": seconds and time.monotonic(), "delay": delay}
-    if job and delay and 1000 * FRAME_SECONDS < delay <= MOST_MILLISECONDS:
-        watched[job.name], data["job"] = job, job.name
+    data: Frame = {"frame": seconds and time.monotonic(), "delay": milliseconds(seconds)}
+    if screen:
+        screens[screen.token] = screen
+        data |= {"token": screen.token, "most": MOST_MILLISECONDS}
     component("ticker")(key="ticker", data=data, on_tick_change=lambda: None)
+
+
+def slots(places: Mapping[str, DeltaGenerator], frame: Frame) -> None:
+    """Shows each of the frame's `answers`, unsanitised, in a container with that key.
+
+    Frames are ordered by their `sheet`, and then by their `number`.
+    """
+    for key, html in frame["answers"].items():
+        data = {"sheet": frame["sheet"], "number": frame["number"], "answers": {key: html}}
+        with places[key].container(key=key):
+            component("slot", '<div class="slot"></div>')(
+                key=f"{key}-slot", data=data | {"place": key}
+            )
 
 
 def _on_number(key: str, event: str, handle: Callable[[int], None]) -> Callable[[], None]:
@@ -41,15 +58,10 @@ def _on_number(key: str, event: str, handle: Callable[[int], None]) -> Callable[
     return callback
 
 
-def timeline(position: int, last: int, iteration: int, on_move: Callable[[int], None]) -> None:
+def timeline(place: Mapping[str, int], on_move: Callable[[int], None]) -> None:
     component("timeline", '<input class="timeline" type="range" min="0" aria-label="Timeline">')(
         key="timeline",
-        data={
-            "position": position,
-            "last": last,
-            "iteration": iteration,
-            "frame": time.monotonic(),
-        },
+        data={**place, "frame": time.monotonic()},
         on_moved_change=_on_number("timeline", "moved", on_move),
     )
 

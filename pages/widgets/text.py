@@ -35,6 +35,10 @@ def lam_text(lam: float) -> str:
     return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
 
 
+def loss_text(loss: float) -> str:
+    return f"{loss:.4f}" if 0.01 < loss < 1000 else f"{loss:.3g}"
+
+
 def percent(share: float | None, places: int = 2) -> str:
     return "–" if share is None or math.isnan(share) else f"{share:.{places}%}"
 

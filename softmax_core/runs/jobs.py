@@ -8,7 +8,6 @@ tickets, never the job itself, so that several can share one job and none can st
 import logging
 import math
 import os
-import secrets
 import sys
 import threading
 import time
@@ -48,7 +47,6 @@ class _Abandoned(Exception):
 
 class Job(Generic[Value]):
     def __init__(self, work: Work[Value], lane: Lane) -> None:
-        self.name = secrets.token_hex(8)
         self.value: Value | None = None  # the latest report
         self.reports = 0
         self.ended = False
