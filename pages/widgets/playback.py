@@ -21,7 +21,7 @@ from softmax_core.runs.watch import Watch
 Views = Callable[[Watch, Run | None], dict[str, str]]  # HTML, by the key of its place
 
 # Between frames. A fit on the browser's machine loses the time that they take to draw.
-REPLAY_SECONDS, LIVE_SECONDS, SLOWEST_SECONDS = 0.03, 0.6 / (os.cpu_count() or 1), 5.0
+REPLAY_SECONDS, LIVE_SECONDS, SLOWEST_SECONDS = 0.03, 0.7 / (os.cpu_count() or 1), 5.0
 RERUN_COST = 3  # in frames
 STARTED, FRAME_NUMBERS = time.time(), itertools.count()
 ENDINGS = {

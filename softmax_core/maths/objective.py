@@ -61,6 +61,9 @@ class Differentiable(ABC):
     @abstractmethod
     def at(self, params: Floats) -> Point: ...
 
+    def scores_at_each(self, several: list[Floats]) -> list[Floats]:
+        return [self.scores(params) for params in several]
+
     def on_rows(self, rows: Ints) -> Self:
         return replace(self, X=self.X[rows], y=self.y[rows])
 
@@ -111,6 +114,9 @@ class Objective(Differentiable):
     def scores(self, params: Floats) -> Floats:
         W, b = params[:, :-1], params[:, -1]
         return np.vstack(parallel_map(lambda rows: class_scores(W, b, self.X[rows]), self.chunks))
+
+    def scores_at_each(self, several: list[Floats]) -> list[Floats]:
+        return np.hsplit(self.scores(np.vstack(several)), len(several))
 
     def at(self, params: Floats, known_scores: Floats | None = None) -> Point:
         """Loss and gradient in one pass over X; half a pass, if the scores are known."""

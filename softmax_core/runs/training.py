@@ -10,6 +10,7 @@ from softmax_core.arrays import Floats, Ints
 from softmax_core.data.dataset import Dataset
 from softmax_core.maths.network import NetworkObjective
 from softmax_core.maths.objective import Differentiable, Objective, Point
+from softmax_core.maths.parallel import parallel_map
 from softmax_core.maths.softmax import cross_entropy
 from softmax_core.runs.run import Run, Snapshot
 from softmax_core.runs.settings import Settings
@@ -18,6 +19,7 @@ from softmax_core.solvers.driver import DEFAULT_TOL, Method, minimise
 
 MOST_SNAPSHOTS, FEWEST_SNAPSHOTS = 256, 16
 MOST_SNAPSHOT_VALUES = 2_500_000
+BATCH = 8  # of quick iterations, which share one pass over the validation rows
 
 
 def train(
@@ -27,7 +29,7 @@ def train(
     start: Floats | None = None,
     tol: float = DEFAULT_TOL,
 ) -> Run:
-    """`on_iteration` gets the run so far. It may block, to pause, or raise, to stop."""
+    """`on_iteration` gets the run up to each iteration. It may block, to pause, or raise, to stop."""
     parts, classes = split(dataset, settings), len(dataset.class_names)
     shared = parts.X, parts.y, classes, settings.lam
     objective: Differentiable = (
@@ -39,22 +41,30 @@ def train(
     run = Run(settings, dataset, parts.features, ())
     seconds, since = 0.0, time.perf_counter()
 
+    unvalidated: list[Snapshot] = []
+
+    def publish() -> None:
+        nonlocal run
+        for snapshot in _validated(unvalidated, validation):
+            run = replace(run, snapshots=(*_thinned(run.snapshots), snapshot))
+            on_iteration(run)
+        unvalidated.clear()
+
     def record(iteration: int, point: Point) -> None:
-        nonlocal run, seconds, since
+        nonlocal seconds, since
         seconds += time.perf_counter() - since
         figures = point.data_loss, point.penalty, _accuracy(point.scores, objective.y)
-        held_out = _loss_and_accuracy(validation, point.params)
-        snapshot = Snapshot(
-            iteration, seconds, *figures, *held_out, point.params.astype(np.float32)
-        )
-        run = replace(run, snapshots=(*_thinned(run.snapshots), snapshot))
-        on_iteration(run)
+        params = point.params.astype(np.float32)
+        unvalidated.append(Snapshot(iteration, seconds, *figures, None, None, params))
+        if iteration < BATCH or iteration % BATCH == 0 or settings.solver in ("auto", "adam"):
+            publish()
         since = time.perf_counter()
 
     method = Method(
         settings.solver, settings.iterations, tol, settings.learning_rate, settings.seed
     )
     outcome = minimise(objective, method, record, start).outcome
+    publish()
     return replace(run, outcome=outcome)
 
 
@@ -65,13 +75,18 @@ def _accuracy(scores: Floats, y: Ints) -> float:
     return float(np.mean(right if np.count_nonzero(best) == len(y) else right / best.sum(axis=1)))
 
 
-def _loss_and_accuracy(
-    objective: Differentiable, params: Floats
-) -> tuple[float | None, float | None]:
-    if not len(objective.y):
-        return None, None
-    scores = np.asfortranarray(objective.scores(params))
-    return cross_entropy(scores, objective.y)[0] / len(objective.y), _accuracy(scores, objective.y)
+def _validated(snapshots: list[Snapshot], validation: Differentiable) -> list[Snapshot]:
+    y = validation.y
+    if not (snapshots and len(y)):
+        return snapshots
+    each = validation.scores_at_each([snapshot.params for snapshot in snapshots])
+
+    def validated(i: int) -> Snapshot:
+        scores = np.asfortranarray(each[i])
+        loss, accuracy = cross_entropy(scores, y)[0] / len(y), _accuracy(scores, y)
+        return replace(snapshots[i], validation_loss=loss, validation_accuracy=accuracy)
+
+    return parallel_map(validated, range(len(snapshots)))
 
 
 def _thinned(snapshots: tuple[Snapshot, ...]) -> tuple[Snapshot, ...]:

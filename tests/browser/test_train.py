@@ -74,9 +74,10 @@ def test_a_dropped_connection_loses_no_run(visit):
     )
     page.goto(page.url.split("?")[0] + LONG_RUN + "&seed=1")
     expect(status(page)).to_contain_text(re.compile(r"iteration [1-9]\d"))
-    page.evaluate("window.old = line; line.close()")
-    page.wait_for_function("line !== old")
-    expect(status(page)).not_to_contain_text(f"iteration {iteration(page):,} of")
+    with page.expect_websocket():
+        page.evaluate("line.close()")
+    reached = iteration(page)
+    wait_until(lambda: iteration(page) > reached + 20)
     go_to(page, "Inspect")
     expect(page.locator(".st-key-run")).to_be_visible()
     expect(status(page)).to_contain_text("Training")

@@ -41,17 +41,18 @@ def test_the_shipped_run_is_what_the_defaults_give():
 
 
 def test_the_same_settings_give_the_same_run_with_true_figures():
-    settings = Settings(training_size=3000, validation_size=500, seed=4, iterations=5)
-    run = train(mnist(), settings)
+    settings = Settings(training_size=3000, validation_size=500, seed=4, iterations=19)
+    reports = []
+    run = train(mnist(), settings, reports.append)
+    assert [so_far.last.iteration for so_far in reports] == list(range(20))
     np.testing.assert_array_equal(run.last.params, train(mnist(), settings).last.params)
     training, validation = split_rows(mnist(), settings)
     assert not set(training) & set(validation)
-    for rows, lam, shown in (
-        (training, settings.lam, run.last.loss),
-        (validation, 0, run.last.validation_loss),
-    ):
+    for rows, lam, figure in ((training, settings.lam, "loss"), (validation, 0, "validation_loss")):
         X, y = mnist().inputs[rows].reshape(len(rows), -1) / 255, mnist().labels[rows]
-        assert shown == pytest.approx(true_loss(X, y, run.model.W, run.model.b, lam), rel=1e-5)
+        for so_far in reports:
+            expected = true_loss(X, y, so_far.model.W, so_far.model.b, lam)
+            assert getattr(so_far.last, figure) == pytest.approx(expected, rel=1e-5)
 
 
 def test_a_long_run_keeps_a_bounded_timeline():
