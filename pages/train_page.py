@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets import markup
 from pages.widgets.controls import preset_buttons, settings_controls
 from pages.widgets.downloads import run_downloads
-from pages.widgets.run_view import run_view
+from pages.widgets.live_run import live_run
 from pages.widgets.visitor import Visitor, current_visitor
 from softmax_core.pictures.weights import centred
 from softmax_core.runs.run import Run
@@ -37,7 +37,7 @@ def weights(shown: Run, centre: bool) -> str:
 def live_view(visitor: Visitor) -> None:
     watch = visitor.watch
     is_reference = watch.settings.parameterization == "reference"
-    shown, pictures = run_view(
+    shown, pictures = live_run(
         watch,
         "The top of the purple band is J. When validation parts from training, "
         "the model is overfitting.",

@@ -10,7 +10,7 @@ from pages.widgets import markup
 from pages.widgets.answers import answer
 from pages.widgets.canvas import canvas, live_answers
 from pages.widgets.ink import Answers, Drawing
-from pages.widgets.run_view import run_view
+from pages.widgets.live_run import live_run
 from pages.widgets.visitor import current_visitor
 from softmax_core.data.mnist import mnist
 from softmax_core.ladder.rungs import HIDDEN_LAYER
@@ -41,7 +41,7 @@ def _units(shown: Run) -> str:
 
 @st.fragment
 def _training(watch: Watch) -> None:
-    run_view(watch, "An iteration is one pass over the training digits, in mini-batches.", _units)
+    live_run(watch, "An iteration is one pass over the training digits, in mini-batches.", _units)
 
 
 @st.fragment

@@ -21,7 +21,7 @@ from softmax_core.runs.watch import Watch
 Views = Callable[[Watch, Run | None], dict[str, str]]  # HTML, by the key of its place
 
 # Between frames. A fit on the browser's machine loses the time that they take to draw.
-REPLAY_SECONDS, LIVE_SECONDS, SLOWEST_SECONDS = 0.03, 0.7 / (os.cpu_count() or 1), 5.0
+REPLAY_SECONDS, LIVE_SECONDS, SLOWEST_SECONDS = 0.03, 0.8 / (os.cpu_count() or 1), 5.0
 RERUN_COST = 3  # in frames
 STARTED, FRAME_NUMBERS = time.time(), itertools.count()
 ENDINGS = {
@@ -75,7 +75,7 @@ def _watch_pace(watch: Watch) -> float | None:
     if watch.computing and not watch.paused:
         # Frames come fastest at the start, where most happens.
         so_far = run.last.seconds if (run := watch.run) else 0
-        seconds = max(seconds, min(0.1 + so_far / 4, LIVE_SECONDS))
+        seconds = max(seconds, min(0.1 + so_far / 3, LIVE_SECONDS))
     return _pace(watch.ahead, min(seconds * watch.audience, SLOWEST_SECONDS))
 
 

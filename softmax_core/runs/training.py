@@ -29,7 +29,7 @@ def train(
     start: Floats | None = None,
     tol: float = DEFAULT_TOL,
 ) -> Run:
-    """`on_iteration` gets the run up to each iteration. It may block, to pause, or raise, to stop."""
+    """`on_iteration` gets the run so far. It may block, to pause, or raise, to stop."""
     parts, classes = split(dataset, settings), len(dataset.class_names)
     shared = parts.X, parts.y, classes, settings.lam
     objective: Differentiable = (

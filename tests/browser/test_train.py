@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from softmax_core.runs.opening import opening_run
 from tests.browser import harness
 from tests.browser.harness import button, choose, go_to, status
 from tests.waiting import wait_until
@@ -45,6 +46,34 @@ def test_the_curve_grows_before_the_run_ends(visit):
     expect(page.locator(".figures")).to_contain_text("2.3026")
     page.reload()
     expect(status(page)).to_contain_text(re.compile("Finished.*λ = 3e-4"))
+
+
+def test_a_replay_keeps_its_parts_together_and_can_then_be_read(visit):
+    page, run, seen = visit(), opening_run(), set()
+    button(page, "Replay").click()
+    expect(status(page)).to_contain_text("Replaying")
+    while True:
+        headline, chart, loss, position = page.evaluate(
+            "[['.status b', 'innerText'], ['.curves', 'ariaLabel'], ['.figures b', 'innerText'],"
+            "['.timeline', 'value']].map(([part, what]) => document.querySelector(part)[what])"
+        )
+        if "Finished" in headline:
+            break
+        # Around the ends are reruns, which arrive in parts.
+        if 10 < (at := int(chart.split()[-1])) < 100:
+            assert f"iteration {at} of" in headline
+            assert (int(position), loss) == (at, f"{run.snapshots[at].loss:.4f}")
+            seen.add(at)
+    assert len(seen) > 3
+    strip = page.locator(".readings i").nth(40)
+    strip.hover()
+    reading = strip.evaluate("strip => getComputedStyle(strip, '::after').content")
+    assert f"Iteration 40: J = {run.snapshots[40].loss:.4f}" in reading
+
+
+def test_frames_are_refused_without_an_open_page(visit, app):
+    response = visit().request.get(f"{app.url}/frame?delay=0", headers={"screen": "guess"})
+    assert response.status == 400
 
 
 def test_pause_step_resume_and_stop_survive_other_controls_and_pages(visit):

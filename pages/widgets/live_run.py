@@ -24,7 +24,7 @@ def _figures(shown: Run) -> str:
     )
 
 
-def run_view(
+def live_run(
     watch: Watch, notice: str, pictures: Callable[[Run], str], *, rerun: bool = False
 ) -> tuple[Run | None, DeltaGenerator]:
     """Returns the run that is shown, and the column of its pictures."""
