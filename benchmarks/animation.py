@@ -36,6 +36,7 @@ with chromium() as browser, server() as app:
     capture(page, 1500)
     for iteration in (0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 27, 35, 45, 60, 80, 100):
         page.get_by_role("slider", name="Timeline").fill(str(iteration))
+        page.get_by_role("slider", name="Timeline").blur()
         capture(page, 220)
     go_to(page, "Draw")
     expect(button(page, "Clear")).to_be_visible()

@@ -22,6 +22,7 @@ Views = Callable[[Watch, Run | None], dict[str, str]]  # HTML, by the key of its
 
 # Between frames. A fit on the browser's machine loses the time that they take to draw.
 REPLAY_SECONDS, LIVE_SECONDS, SLOWEST_SECONDS = 0.03, 0.8 / (os.cpu_count() or 1), 5.0
+SHARED_FRAMES_A_SECOND = 50  # among all who watch one fit
 RERUN_COST = 3  # in frames
 STARTED, FRAME_NUMBERS = time.time(), itertools.count()
 ENDINGS = {
@@ -68,7 +69,6 @@ def job_pace(job: Job[Any]) -> float | None:
 
 
 def _watch_pace(watch: Watch) -> float | None:
-    """Frames take time from the fit, so those who share a run share its frames."""
     if not watch.moving:
         return None
     seconds = REPLAY_SECONDS
@@ -76,7 +76,7 @@ def _watch_pace(watch: Watch) -> float | None:
         # Frames come fastest at the start, where most happens.
         so_far = run.last.seconds if (run := watch.run) else 0
         seconds = max(seconds, min(0.1 + so_far / 3, LIVE_SECONDS))
-    return _pace(watch.ahead, min(seconds * watch.audience, SLOWEST_SECONDS))
+    return _pace(watch.ahead, max(seconds, watch.audience / SHARED_FRAMES_A_SECOND))
 
 
 def _frame(watch: Watch, views: Views, shown: Run | None) -> Frame:
