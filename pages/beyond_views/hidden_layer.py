@@ -1,5 +1,6 @@
 """Train a hidden layer live, and draw for it."""
 
+from copy import copy
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -51,7 +52,7 @@ def _drawing(watch: Watch) -> None:
         canvas("network")
 
     def answer_to(drawing: Drawing) -> Answers:
-        if not (run := watch.run):
+        if not (run := copy(watch).run):  # Looking changes a watch, and this is the pen's thread.
             return {"network-answer": ""}
         caption = f"<b>Your network</b> · iteration {run.last.iteration}"
         return {"network-answer": answer(run.model, caption, drawing.image())}
