@@ -61,7 +61,7 @@ class Client:
         """Asks for frames as the page's ticker does, until it is told to rest."""
         while delay := self.tick["delay"]:
             while delay:
-                await asyncio.sleep(max(0, delay - self.tick["most"]) / 1000)
+                await asyncio.sleep(max(0, delay - self.tick["most"]))
                 request = "GET", f"/frame?delay={delay}", None, {"screen": self.tick["token"]}
                 self._show(frame := json.loads(await asyncio.to_thread(self._request, *request)))
                 delay = frame["delay"]

@@ -1,9 +1,9 @@
 // Asks for the next frame once this one has arrived, so that a busy server is never asked twice.
 // With a token, frames come from a route, and only the last is a rerun.
-const RETRY = 5000;
+const RETRY = 5; // seconds, like every delay here
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  const after = (delay, act) => (parentElement.timer = setTimeout(act, delay));
+  const after = (delay, act) => (parentElement.timer = setTimeout(act, 1000 * delay));
   const rerun = () => {
     setTriggerValue("tick", data.frame);
     after(RETRY, rerun);

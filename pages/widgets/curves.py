@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from matplotlib.ticker import MaxNLocator
 
 from pages.widgets.charts import loss_range
+from pages.widgets.markup import dot_label
 from pages.widgets.text import loss_text, percent
 from softmax_core.pictures.png import PENALTY, TRAINING, VALIDATION
 from softmax_core.runs.run import Run, Snapshot
@@ -99,7 +100,7 @@ def curves(shown: Run, last_iteration: int, *, still: bool) -> str:
         {by_accuracy(tick): f"{tick:.0%}" for tick in (floor, (floor + 1) / 2, 1)},
     )
     key = "".join(
-        f'<span><span class="dot" style="background:{colour}"></span>{name}</span>'
+        f"<span>{dot_label(colour, name)}</span>"
         for name, colour in KEY.items()
         if validation or colour != VALIDATION
     )

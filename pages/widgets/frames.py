@@ -19,7 +19,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from softmax_core.runs.watch import Watch
 
-MOST_MILLISECONDS = 1000  # of waiting here: a browser has only six connections for all its tabs
+MOST_SECONDS = 1  # of waiting here: a browser has only six connections for all its tabs
 Frame = dict[str, Any]
 
 
@@ -37,11 +37,10 @@ _painter = ThreadPoolExecutor(1)  # One at a time, so that a class's frames neve
 async def next_frame(request: Request) -> Response:
     """Answers after the delay, or as soon as the fit ends."""
     try:
-        screen, delay = screens[request.headers["screen"]], int(request.query_params["delay"])
+        screen, delay = screens[request.headers["screen"]], float(request.query_params["delay"])
     except (KeyError, ValueError):
-        return PlainTextResponse("This needs an open page, and a delay in milliseconds.", 400)
-    deadline = time.monotonic() + min(max(delay, 0), MOST_MILLISECONDS) / 1000
-    job = None if screen.watch.replaying else screen.watch.job
+        return PlainTextResponse("This needs an open page, and a delay in seconds.", 400)
+    deadline, job = time.monotonic() + min(delay, MOST_SECONDS), screen.watch.job
     while not (job and job.ended) and (left := deadline - time.monotonic()) > 0:
         await asyncio.sleep(min(left, 0.02))
     # A copy, since looking changes a watch, and the page's own thread may be using it.

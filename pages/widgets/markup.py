@@ -25,8 +25,12 @@ def note(text: str) -> str:
     return f'<p class="note">{escape(text)}</p>'
 
 
+def dot_label(colour: str, name: str) -> str:
+    return f'<span class="dot" style="background:{colour}"></span>{escape(name)}'
+
+
 def class_label(k: int, name: str) -> str:
-    return f'<span class="dot" style="background:{class_colour(k)}"></span>{escape(name)}'
+    return dot_label(class_colour(k), name)
 
 
 def class_labels(names: Sequence[str]) -> list[str]:

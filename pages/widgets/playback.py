@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.frames import Frame, Screen
-from pages.widgets.scripts import FRAME_SECONDS, milliseconds, slots, tick, timeline
+from pages.widgets.scripts import FRAME_SECONDS, slots, tick, timeline
 from pages.widgets.text import summary
 from softmax_core.runs.jobs import Job
 from softmax_core.runs.run import Run
@@ -93,7 +93,7 @@ def _frame(watch: Watch, views: Views, shown: Run | None) -> Frame:
     return {
         "sheet": STARTED,
         "number": next(FRAME_NUMBERS),
-        "delay": milliseconds(_watch_pace(watch)),
+        "delay": _watch_pace(watch),
         "timeline": {
             "position": len(shown.snapshots) - 1 if shown else 0,
             "last": max(count - 1, to_come),
@@ -142,7 +142,7 @@ def playback(
         st.button("Stop", on_click=watch.stop, icon=":material/stop:", disabled=ended)
     with slider:
         timeline(frame["timeline"], watch.scrub)
-        seconds = frame["delay"] and frame["delay"] / 1000
+        seconds = frame["delay"]
         if rerun:
             tick(seconds and min(RERUN_COST * seconds, SLOWEST_SECONDS))
         else:

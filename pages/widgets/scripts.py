@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets.frames import MOST_MILLISECONDS, Frame, Screen, screens
+from pages.widgets.frames import MOST_SECONDS, Frame, Screen, screens
 from softmax_core.assets import asset
 
 FRAME_SECONDS, WAITING_SECONDS = 0.1, 1.0
@@ -20,20 +20,16 @@ def component(name: str, html: str = "") -> Any:
     return st.components.v2.component(name, html=html or None, js=script, isolate_styles=False)
 
 
-def milliseconds(seconds: float | None) -> int | None:
-    return round(seconds * 1000) if seconds else None
-
-
 def tick(seconds: float | None, screen: Screen | None = None) -> None:
     """Reruns the enclosing fragment that long after this frame reaches the screen; None to rest.
 
     Unlike `run_every`, it waits for each reply, and can change its pace without a full rerun.
     With a `screen`, it shows that screen's frames instead, and reruns after the last.
     """
-    data: Frame = {"frame": seconds and time.monotonic(), "delay": milliseconds(seconds)}
+    data: Frame = {"frame": seconds and time.monotonic(), "delay": seconds}
     if screen:
         screens[screen.token] = screen
-        data |= {"token": screen.token, "most": MOST_MILLISECONDS}
+        data |= {"token": screen.token, "most": MOST_SECONDS}
     component("ticker")(key="ticker", data=data, on_tick_change=lambda: None)
 
 
