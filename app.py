@@ -9,14 +9,14 @@ from importlib import import_module
 import streamlit as st
 from starlette.routing import Route
 
-from pages.widgets.frames import next_frame
-from pages.widgets.ink import answer_ink
-from pages.widgets.server import (
+from pages.live.server import (
     deep_link_routes,
     never_look_up_addresses,
     send_without_delay,
     under_base_path,
 )
+from pages.widgets.frames import next_frame
+from pages.widgets.ink import answer_ink
 from softmax_core.assets import asset
 from softmax_core.data.mnist import mnist
 from softmax_core.runs.opening import opening_run

@@ -13,8 +13,8 @@ from sklearn.datasets import load_wine
 from benchmarks.common import hardware, print_header, print_row
 from benchmarks.peers import peer_traces, seconds_to, trace
 from softmax_core import SoftmaxRegression, load_mnist
-from softmax_core.data.files import read_bytes
 from softmax_core.data.idx import parse_idx
+from softmax_core.files import read_bytes
 from softmax_core.models.arrays_in import objective_from_arrays
 from softmax_core.solvers.driver import Method, minimise
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.beyond_views.hidden_layer import hidden_layer
-from pages.beyond_views.recorded import recorded
-from pages.beyond_views.run_here import run_here
+from pages.views.beyond.hidden_layer import hidden_layer
+from pages.views.beyond.recorded import recorded
+from pages.views.beyond.run_here import run_here
 
 VIEWS = {"The ladder": recorded, "A hidden layer": hidden_layer, "Run it here": run_here}
 

@@ -5,18 +5,18 @@ from html import escape
 
 import streamlit as st
 
+from pages.live.jobs import Ticket
+from pages.state.visitor import Visitor, visitor_on_run_page
+from pages.state.watch import ticket_for
+from pages.views.compare.runs import runs_view
+from pages.views.compare.sweep import sweep_charts, sweep_weights
 from pages.widgets.playback import job_pace, queue_place
-from pages.widgets.runs_view import runs_view
 from pages.widgets.scripts import FRAME_SECONDS, tick
-from pages.widgets.sweep_view import sweep_charts, sweep_weights
 from pages.widgets.text import FEATURES, refuse
-from pages.widgets.visitor import Visitor, visitor_on_run_page
 from softmax_core.data.built_in import BUILT_IN
-from softmax_core.runs.jobs import Ticket
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import split_sizes
 from softmax_core.runs.sweep import LAMS, Sweep, sweep, sweep_settings
-from softmax_core.runs.watch import ticket_for
 from softmax_core.solvers.driver import SOFTMAX_SOLVERS
 
 

@@ -6,11 +6,11 @@ from html import escape
 import numpy as np
 import streamlit as st
 
+from pages.state.visitor import Visitor, current_visitor
 from pages.widgets import markup
 from pages.widgets.downloads import download, run_downloads
 from pages.widgets.text import plain, refuse
 from pages.widgets.upload import column_choice, uploaded_files
-from pages.widgets.visitor import Visitor, current_visitor
 from softmax_core.data.built_in import BUILT_IN, built_in
 from softmax_core.data.dataset import Dataset
 from softmax_core.data.encoding import TableEncoding
@@ -89,8 +89,8 @@ def bring_in(visitor: Visitor) -> None:
             )
         if st.button("Use this data", type="primary", disabled=dataset is None) and dataset:
             if own:
-                visitor.upload = dataset
-                visitor.readings[dataset.key] = {
+                visitor.data.upload = dataset
+                visitor.data.readings[dataset.key] = {
                     "sources": own.names,
                     "label": own.label,
                     "leave_out": own.leave_out,
@@ -106,7 +106,7 @@ def bring_in(visitor: Visitor) -> None:
 def open_model(visitor: Visitor) -> None:
     def opened() -> None:
         try:
-            visitor.opened_model = st.session_state.model_file and load_model(
+            visitor.data.opened_model = st.session_state.model_file and load_model(
                 st.session_state.model_file
             )
         except ValueError as problem:
@@ -120,14 +120,16 @@ def open_model(visitor: Visitor) -> None:
     )
     if refusal := st.session_state.pop("model_refusal", None):
         refuse(refusal)
-    if model := visitor.opened_model:
+    if model := visitor.data.opened_model:
         classes = plain(", ".join(model.class_names)[:200])
         st.success(
             f"Opened a model of the classes {classes}."
             + " It now answers on Draw." * model.reads_digits
         )
         if not st.session_state.model_file:  # The field forgets its file on another page.
-            st.button("Close this model", on_click=lambda: setattr(visitor, "opened_model", None))
+            st.button(
+                "Close this model", on_click=lambda: setattr(visitor.data, "opened_model", None)
+            )
 
 
 def predict(model: Model, name: str) -> None:
@@ -163,8 +165,8 @@ def take_out(visitor: Visitor) -> None:
     with left:
         open_model(visitor)
     with right:
-        if visitor.opened_model:
-            predict(visitor.opened_model, "the opened model")
+        if visitor.data.opened_model:
+            predict(visitor.data.opened_model, "the opened model")
         elif run:
             predict(run.model, "the current run")
 

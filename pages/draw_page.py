@@ -5,13 +5,13 @@ from html import escape
 import numpy as np
 import streamlit as st
 
+from pages.state.visitor import Visitor, visitor_on_run_page
 from pages.widgets import markup
 from pages.widgets.answers import answer, rival_choice, why
 from pages.widgets.canvas import canvas, current_drawing, live_answers
 from pages.widgets.ink import Answers, Drawing
 from pages.widgets.scripts import WAITING_SECONDS, tick
 from pages.widgets.text import refuse
-from pages.widgets.visitor import Visitor, visitor_on_run_page
 from softmax_core.data.mnist import load_mnist
 from softmax_core.digits import photos
 from softmax_core.digits.framing import BOX, PEN
@@ -24,7 +24,7 @@ BEST = "Shipped handwriting model"
 def second_model(visitor: Visitor) -> tuple[Model, str, str]:
     """The visitor's own model if it reads digits: with its name, and a word about it."""
     run = visitor.watch.run
-    if (opened := visitor.opened_model) and opened.reads_digits:
+    if (opened := visitor.data.opened_model) and opened.reads_digits:
         return opened, "Your opened model", "from its file"
     if visitor.number and run and run.dataset.digits:
         return (

@@ -5,13 +5,13 @@ from html import escape
 import numpy as np
 import streamlit as st
 
+from pages.state.visitor import Visitor, visitor_on_run_page
 from pages.widgets import charts, markup
 from pages.widgets.answers import rival_choice, why
 from pages.widgets.downloads import figure_downloads
 from pages.widgets.playback import playback
 from pages.widgets.scripts import picker
 from pages.widgets.text import percent
-from pages.widgets.visitor import Visitor, visitor_on_run_page
 from softmax_core.arrays import Ints
 from softmax_core.data.dataset import rows_of
 from softmax_core.data.encoding import TableEncoding

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.lesson_views import derivatives, generalisation, geometry, probabilities
+from pages.views.lessons import derivatives, generalisation, geometry, probabilities
 from pages.widgets.text import refuse
 from softmax_core.assets import asset
 

@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from pages.state.visitor import Visitor, current_visitor
 from pages.widgets import markup
 from pages.widgets.controls import preset_buttons, settings_controls
 from pages.widgets.downloads import run_downloads
 from pages.widgets.live_run import live_run
-from pages.widgets.visitor import Visitor, current_visitor
 from softmax_core.pictures.weights import centred
 from softmax_core.runs.run import Run
 

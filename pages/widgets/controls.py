@@ -7,11 +7,12 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.state.presets import PRESETS
+from pages.state.visitor import Visitor
 from pages.widgets.mirror import mirror
 from pages.widgets.text import FEATURES, SOLVERS, lam_text
-from pages.widgets.visitor import Visitor
 from softmax_core.data.built_in import BUILT_IN
-from softmax_core.runs.settings import LEARNING_RATES, MOST_SEED, MOST_SIZE, PRESETS, Settings
+from softmax_core.runs.settings import LEARNING_RATES, MOST_SEED, MOST_SIZE, Settings
 from softmax_core.solvers.driver import SOFTMAX_SOLVERS
 
 LAMS = (0.0, *(float(f"{digit}e{power}") for power in range(-8, 1) for digit in (1, 3)), 10.0)
@@ -136,7 +137,9 @@ def settings_controls(visitor: Visitor) -> None:
 def _more_controls(visitor: Visitor) -> None:
     dataset = visitor.dataset(visitor.settings.data)
     assert dataset
-    titles = BUILT_IN | {known.key: known.title for known in (visitor.upload, dataset) if known}
+    titles = BUILT_IN | {
+        known.key: known.title for known in (visitor.data.upload, dataset) if known
+    }
     left, right = st.columns(2)
     _select(left, "Data", titles, visitor, "data")
     _select(right, "Features", FEATURES, visitor, "features", disabled=not dataset.has_images)

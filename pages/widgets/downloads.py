@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 from matplotlib.figure import Figure
 
-from pages.widgets.visitor import Visitor
+from pages.state.visitor import Visitor
 from softmax_core.pictures.figures import figure_bytes, loss_figure, weights_figure
 from softmax_core.runs import exports
 from softmax_core.runs.run import Run
@@ -44,7 +44,7 @@ def run_downloads(visitor: Visitor, run: Run) -> None:
         download("Model (.npz)", "model.npz", model_file)
         download("History (CSV)", "history.csv", lambda: exports.history_csv(run))
         download("Weights (CSV)", "weights.csv", lambda: exports.weights_csv(run.model))
-        reading = visitor.readings.get(run.dataset.key, {})
+        reading = visitor.data.readings.get(run.dataset.key, {})
         download("Python script", "repeat_run.py", lambda: exports.script(run, reading))
     with st.container(horizontal=True):
         figure_downloads("Loss curve", lambda: loss_figure(run))

@@ -17,7 +17,7 @@ from weakref import WeakValueDictionary
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
-from softmax_core.runs.watch import Watch
+from pages.state.watch import Watch
 
 MOST_SECONDS = 1  # of waiting here: a browser has only six connections for all its tabs
 Frame = dict[str, Any]

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.state.watch import Watch
 from pages.widgets import markup
 from pages.widgets.curves import curves
 from pages.widgets.playback import last_iteration, playback
 from pages.widgets.text import loss_text, percent
 from softmax_core.runs.run import Run
-from softmax_core.runs.watch import Watch
 
 
 def _figures(shown: Run) -> str:

@@ -10,13 +10,13 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.live.jobs import Job
+from pages.state.watch import Watch
 from pages.widgets.frames import Frame, Screen
 from pages.widgets.scripts import FRAME_SECONDS, slots, tick, timeline
 from pages.widgets.text import summary
-from softmax_core.runs.jobs import Job
 from softmax_core.runs.run import Run
 from softmax_core.runs.split import split_sizes
-from softmax_core.runs.watch import Watch
 
 Views = Callable[[Watch, Run | None], dict[str, str]]  # HTML, by the key of its place
 

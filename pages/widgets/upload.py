@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from pages.state.visitor import Visitor
 from pages.widgets.text import refuse
-from pages.widgets.visitor import Visitor
 from softmax_core.data.dataset import Dataset
-from softmax_core.data.files import read_bytes
 from softmax_core.data.idx import is_idx
 from softmax_core.data.sheets import MOST_MEGABYTES, Sheet, parse_sheet
 from softmax_core.data.tables import guess_label, id_like_columns, labelled
 from softmax_core.data.uploads import fingerprint, idx_dataset, table_dataset
+from softmax_core.files import read_bytes
 
 
 @dataclass

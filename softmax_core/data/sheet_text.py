@@ -6,7 +6,7 @@ import zipfile
 
 import charset_normalizer
 
-from softmax_core.data.files import MEGABYTE
+from softmax_core.files import MEGABYTE
 
 MOST_WORKBOOK_MEGABYTES, MOST_WORKBOOK_CELLS = 50, 2_000_000
 

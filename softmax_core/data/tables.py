@@ -10,7 +10,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from softmax_core.data.cells import as_text, folded
-from softmax_core.data.files import Source, read_bytes
 from softmax_core.data.sheets import (
     MOST_CELLS,
     MOST_COLUMNS,
@@ -19,6 +18,7 @@ from softmax_core.data.sheets import (
     counted,
     parse_sheet,
 )
+from softmax_core.files import Source, read_bytes
 
 MOST_CLASSES = MOST_CATEGORIES = 100
 LABEL_NAMES = ("label", "class", "target", "species", "outcome", "survived", "diagnosis", "y")

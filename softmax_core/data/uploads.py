@@ -11,12 +11,12 @@ import pandas as pd
 from softmax_core.arrays import Bytes, Ints
 from softmax_core.data.dataset import TEST_SHARE, Dataset, count_repeats, even_shuffle, rows_of
 from softmax_core.data.encoding import TableEncoding
-from softmax_core.data.files import Source, read_bytes
 from softmax_core.data.idx import is_idx, parse_idx
 from softmax_core.data.mnist import DIGITS
 from softmax_core.data.sheets import MOST_MEGABYTES, counted, parse_sheet
 from softmax_core.data.tables import MOST_CLASSES, Table, read_table
 from softmax_core.digits.features import SIDE
+from softmax_core.files import Source, read_bytes
 
 if TYPE_CHECKING:
     from softmax_core.data.dataset import Inputs

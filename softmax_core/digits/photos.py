@@ -8,9 +8,9 @@ from PIL import Image, ImageOps
 from scipy import ndimage
 
 from softmax_core.arrays import Bytes, Floats
-from softmax_core.data.files import Source, read_bytes
 from softmax_core.digits.framing import BOX, FINE, PEN, framed, thickened
 from softmax_core.digits.paper import ink_on_paper
+from softmax_core.files import Source, read_bytes
 
 MOST_MEGABYTES, MOST_MEGAPIXELS = 30, 52
 WORKING_SIDE = 1000

@@ -7,7 +7,8 @@ import numpy as np
 
 from softmax_core.arrays import Floats, Ints
 from softmax_core.maths.objective import Objective, Parameterization, Point
-from softmax_core.maths.softmax import class_scores, softmax
+from softmax_core.maths.softmax import softmax
+from softmax_core.maths.terms import class_scores
 from softmax_core.solvers.driver import Method, minimise
 
 EXTENT = 4  # Points lie within ±EXTENT.

@@ -10,7 +10,7 @@ from scipy.special import expit
 from softmax_core.arrays import Floats
 from softmax_core.maths.objective import Differentiable, Point
 from softmax_core.maths.parallel import chunks, parallel_map
-from softmax_core.maths.softmax import class_scores, cross_entropy, weight_decay
+from softmax_core.maths.terms import class_scores, cross_entropy, weight_decay
 
 Activation = Literal["relu", "tanh", "sigmoid"]
 Elementwise = Callable[[Floats], Floats]

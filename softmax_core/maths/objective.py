@@ -14,7 +14,7 @@ import numpy as np
 from softmax_core.arrays import Floats, Ints
 from softmax_core.maths.parallel import chunks, parallel_map
 from softmax_core.maths.products import layout
-from softmax_core.maths.softmax import class_scores, loss_and_gradient, weight_decay
+from softmax_core.maths.terms import class_scores, loss_and_gradient, weight_decay
 
 Parameterization = Literal["full", "reference"]
 EXP_COST = 24  # of one score's softmax, in features read

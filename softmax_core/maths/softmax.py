@@ -6,19 +6,13 @@ For m examples, n features and K classes:
     y  (m,)    their classes, 0 to K − 1       b  (K,)    one intercept per class
 
     J(W, b) = (1/m) Σᵢ −log softmax(W xᵢ + b)[yᵢ]  +  (λ/2) ‖W‖²
-
-`dot(X, A)` is `X @ A`, and `outer_sum(R, X)` is `R.T @ X`, arranged for speed.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from softmax_core.arrays import Floats, Ints
-from softmax_core.maths.products import dot, outer_sum
-
-
-def class_scores(W: Floats, b: Floats, X: Floats) -> Floats:
-    """zᵢ = W xᵢ + b: one score per example and class."""
-    return dot(X, W.T) + b
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
 
 
 def softmax(scores: Floats) -> Floats:
@@ -29,22 +23,17 @@ def softmax(scores: Floats) -> Floats:
     return p
 
 
-def cross_entropy(scores: Floats, y: Ints) -> tuple[float, Floats]:
-    """The summed loss Σᵢ −log pᵢ[yᵢ], and its derivative by the scores: p − one_hot(y)."""
-    true_class = np.arange(len(y)), y
-    p = softmax(scores)
-    # p[y] may round to 0, but the largest p cannot, and their logs differ as their scores do.
-    log_p = np.log(p.max(axis=1)) + (scores[true_class] - scores.max(axis=1))
-    p[true_class] -= 1
-    return -float(log_p.sum()), p
-
-
-def loss_and_gradient(scores: Floats, X: Floats, y: Ints) -> tuple[float, Floats, Floats]:
-    """The summed loss, and its derivatives by W, Σᵢ (pᵢ − yᵢ) xᵢᵀ, and by b, Σᵢ (pᵢ − yᵢ)."""
-    loss, residual = cross_entropy(scores, y)
-    return loss, outer_sum(residual, X), residual.sum(axis=0)
-
-
-def weight_decay(W: Floats, lam: float) -> tuple[float, Floats]:
-    """The penalty (λ/2) ‖W‖², and its derivative λW."""
-    return lam / 2 * float(np.square(W).sum()), lam * W
+def cost_and_gradient(
+    W: Floats, b: Floats, X: Floats, y: Ints, lam: float
+) -> tuple[float, Floats, Floats]:
+    """J, and its derivatives by W and by b."""
+    m = len(X)
+    Y = np.eye(len(W))[y]  # (m, K): one-hot labels
+    Z = X @ W.T + b  # (m, K): scores
+    Z = Z - Z.max(axis=1, keepdims=True)  # so that exp cannot overflow
+    log_P = Z - np.log(np.exp(Z).sum(axis=1, keepdims=True))  # the log of softmax
+    J = -(Y * log_P).sum() / m + lam / 2 * (W**2).sum()
+    P = np.exp(log_P)
+    dW = (P - Y).T @ X / m + lam * W
+    db = (P - Y).sum(axis=0) / m  # The intercept is not penalised.
+    return float(J), dW, db

@@ -13,7 +13,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from softmax_core.arrays import Floats
 from softmax_core.checks import check_choice, check_number
 from softmax_core.maths.objective import Parameterization
-from softmax_core.maths.softmax import class_scores, softmax
+from softmax_core.maths.softmax import softmax
+from softmax_core.maths.terms import class_scores
 from softmax_core.models.arrays_in import FLOATS, objective_from_arrays
 from softmax_core.solvers.driver import DEFAULT_TOL, SOFTMAX_SOLVERS, Method, Solver, minimise
 

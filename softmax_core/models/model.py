@@ -14,12 +14,13 @@ from numpy.typing import ArrayLike, NDArray
 from softmax_core.arrays import Bytes, Floats
 from softmax_core.assets import asset
 from softmax_core.data.encoding import TableEncoding
-from softmax_core.data.files import Source
 from softmax_core.digits.features import SIDE, ImageFeatures, image_features
 from softmax_core.digits.photos import photo_to_image
 from softmax_core.digits.strokes import strokes_to_image
+from softmax_core.files import Source
 from softmax_core.maths.network import Dense
-from softmax_core.maths.softmax import class_scores, softmax
+from softmax_core.maths.softmax import softmax
+from softmax_core.maths.terms import class_scores
 
 SHIPPED = ("handwriting", "pixels")
 SURE_ABOVE = 0.5

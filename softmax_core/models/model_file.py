@@ -12,8 +12,8 @@ import numpy as np
 
 from softmax_core.arrays import Floats
 from softmax_core.data.encoding import NumberColumn, TableEncoding, TextColumn
-from softmax_core.data.files import MEGABYTE, Source, read_bytes
 from softmax_core.digits.features import FEATURE_COUNTS, ImageFeatures
+from softmax_core.files import MEGABYTE, Source, read_bytes
 from softmax_core.maths.network import ACTIVATIONS, Dense
 from softmax_core.models.model import Model
 

@@ -1,9 +1,8 @@
-"""Everything that decides a run, and how a link spells it."""
+"""Everything that decides a run."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any, get_args
+from dataclasses import dataclass, fields
+from typing import get_args
 
 from softmax_core.checks import check_choice, check_number
 from softmax_core.data.built_in import BUILT_IN
@@ -49,55 +48,6 @@ class Settings:
             check_choice("data", self.data, BUILT_IN)
         check_number("width", self.width, 0, 1024, whole=True)
         check_choice("activation", self.activation, get_args(Activation))
-
-
-PRESETS = {
-    "Default": Settings(),
-    "Best fit": Settings(solver="auto"),
-    "Plain gradient descent": Settings(solver="gd", iterations=200),
-    "Classic recipe": Settings(
-        lam=0.0, parameterization="reference", solver="cg", validation_size=0
-    ),
-    "Weight decay (UFLDL)": Settings(intercept=False, validation_size=0),
-    "Overfitting": Settings(lam=1e-8, training_size=5000),
-}
-
-_READERS: dict[str, Callable[[str], Any]] = {
-    "lam": float,
-    "parameterization": str.lower,
-    "iterations": int,
-    "solver": str.lower,
-    "features": str.lower,
-    "learning_rate": float,
-    "training_size": int,
-    "validation_size": int,
-    "intercept": lambda text: bool(("false", "true").index(text.lower())),
-    "seed": int,
-    "data": str.lower,
-}
-LINK_FIELDS = tuple(_READERS)
-
-
-def to_query(settings: Settings) -> dict[str, str]:
-    """λ, and whatever else differs from the defaults."""
-    named = {"lam", *differences([settings, Settings()])}
-    return {name: str(getattr(settings, name)).lower() for name in LINK_FIELDS if name in named}
-
-
-def from_query(query: Mapping[str, str]) -> tuple[Settings, list[str]]:
-    """The settings in a link, and a sentence for each one that had to stay at its default."""
-    settings, problems = Settings(), []
-    for name in LINK_FIELDS:
-        if name in query:
-            try:
-                value = _READERS[name](query[name])
-            except ValueError:
-                value = query[name]  # which Settings refuses, in its own words
-            try:
-                settings = replace(settings, **{name: value})
-            except ValueError as problem:
-                problems.append(str(problem))
-    return settings, problems
 
 
 def differences(several: list[Settings]) -> list[str]:

@@ -11,7 +11,7 @@ from softmax_core.data.dataset import Dataset
 from softmax_core.maths.network import NetworkObjective
 from softmax_core.maths.objective import Differentiable, Objective, Point
 from softmax_core.maths.parallel import parallel_map
-from softmax_core.maths.softmax import cross_entropy
+from softmax_core.maths.terms import cross_entropy
 from softmax_core.runs.run import Run, Snapshot
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import split

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from softmax_core.arrays import Floats
-from softmax_core.data.files import Source, read_bytes
+from softmax_core.files import Source, read_bytes
 
 CREDIT = (
     "Pen-Based Recognition of Handwritten Digits (UCI data set 81): "

@@ -16,7 +16,8 @@ from softmax_core.arrays import Floats, Ints
 from softmax_core.maths.objective import EXP_COST, Objective, Point
 from softmax_core.maths.parallel import chunks, parallel_map
 from softmax_core.maths.products import outer_sum
-from softmax_core.maths.softmax import class_scores, softmax
+from softmax_core.maths.softmax import softmax
+from softmax_core.maths.terms import class_scores
 
 STRIDE = 4  # a change in score
 CHEAP_PRODUCT = 3_000_000  # multiplications; below this, sampling saves nothing

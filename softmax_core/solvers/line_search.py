@@ -5,7 +5,7 @@ import numpy as np
 from softmax_core.arrays import Floats
 from softmax_core.maths.objective import Objective, Point
 from softmax_core.maths.parallel import parallel_map
-from softmax_core.maths.softmax import cross_entropy, weight_decay
+from softmax_core.maths.terms import cross_entropy, weight_decay
 
 FLAT_ENOUGH = 0.1  # of the slope at the start
 MOST_TRIALS = 40

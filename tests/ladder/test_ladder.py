@@ -4,9 +4,8 @@ import psutil
 import pytest
 
 from softmax_core.assets import asset
-from softmax_core.ladder.live import rung_ticket
 from softmax_core.ladder.rungs import RUNGS, climb, is_installed
-from tests.waiting import wait_until
+from softmax_core.ladder.stoppable import climb_stoppably
 
 
 @pytest.mark.parametrize("name", RUNGS)
@@ -31,9 +30,11 @@ def test_a_library_rung_comes_back_from_its_process_or_is_ended():
             if child.status() != "zombie" and "RBF SVM" in child.cmdline()
         ]
 
-    stopped, kept = (rung_ticket(name, lambda: True) for name in ("RBF SVM", "Nearest neighbours"))
-    wait_until(workers)
-    stopped.release()
-    wait_until(lambda: kept.job.ended)
-    assert stopped.job.value is None and not workers()
-    assert kept.job.value.error < 0.1
+    def stop_once_begun(_):
+        if workers():
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        climb_stoppably("RBF SVM", stop_once_begun)
+    assert not workers()
+    assert climb_stoppably("Nearest neighbours", lambda _: None).error < 0.1

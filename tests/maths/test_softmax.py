@@ -7,7 +7,8 @@ from softmax_core.maths.gradient_check import compare_gradients
 from softmax_core.maths.network import ACTIVATIONS, NetworkObjective, layers
 from softmax_core.maths.objective import Objective
 from softmax_core.maths.products import dot, outer_sum
-from softmax_core.maths.softmax import cross_entropy, softmax
+from softmax_core.maths.softmax import softmax
+from softmax_core.maths.terms import cross_entropy
 from softmax_core.solvers.curvature import curvature_at, importance_sample
 from tests.oracles import random_problem, true_loss
 

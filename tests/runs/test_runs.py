@@ -1,16 +1,11 @@
-import csv
-import io
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
+from pages.state.presets import PRESETS
 from softmax_core.data.built_in import built_in
 from softmax_core.data.mnist import mnist
-from softmax_core.data.uploads import read_dataset
-from softmax_core.runs import exports
 from softmax_core.runs.opening import opening_run
-from softmax_core.runs.settings import PRESETS, Settings, from_query, to_query
+from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import split_rows
 from softmax_core.runs.sweep import LAMS, best_on_validation, sweep
 from softmax_core.runs.training import MOST_SNAPSHOTS, train
@@ -71,64 +66,6 @@ def test_a_sweep_agrees_with_cold_fits():
     assert LAMS[-1] < best_on_validation(runs).settings.lam < LAMS[0]
 
 
-@pytest.mark.parametrize("settings", [*PRESETS.values(), Settings(lam=1 / 3, seed=7, data="iris")])
-def test_a_link_reproduces_its_settings(settings):
-    assert from_query(to_query(settings)) == (settings, [])
-
-
-@pytest.mark.parametrize(
-    "name", ["lam", "iterations", "solver", "intercept", "seed", "data", "training_size"]
-)
-@pytest.mark.parametrize("value", ["", "-1", "nan", "1e999", "<b>", "9" * 5000])
-def test_a_damaged_link_names_its_fault_and_keeps_the_rest(name, value):
-    settings, (problem,) = from_query({name: value, "parameterization": "reference"})
-    assert problem.startswith(f"{name} must be") and len(problem) < 150
-    assert settings == Settings(parameterization="reference")
-
-
 def test_sizes_past_the_data_are_refused():
     with pytest.raises(ValueError, match="more than the 60,000"):
         train(mnist(), Settings(training_size=60_000, validation_size=1))
-
-
-NAMES = ["=1+1", "<b>x</b>", "![a](b)", '"); x']
-
-
-@pytest.fixture
-def hostile_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with (tmp_path / "it's.csv").open("w", newline="") as file:
-        csv.writer(file).writerows(
-            [NAMES, *([i % 4 + i / 90, i % 7, i % 5, NAMES[i % 4]] for i in range(60))]
-        )
-    reading = {"sources": ["it's.csv"], "label": NAMES[3], "leave_out": [NAMES[2]]}
-    settings = Settings(data="file-0123456789ab", lam=0.01, seed=2, solver="cg")
-    return train(read_dataset(**reading), settings), reading
-
-
-def test_the_script_repeats_the_run(hostile_run):
-    run, reading = hostile_run
-    stopped = replace(run.until(3), outcome="stopped")
-    for original in (run, stopped, train(mnist(), Settings(training_size=300, iterations=4))):
-        exec(exports.script(original, reading), scope := {})
-        np.testing.assert_array_equal(scope["run"].last.params, original.last.params)
-
-
-def test_csv_files_hold_the_numbers_and_no_formula(hostile_run):
-    run, _ = hostile_run
-    texts = (
-        exports.weights_csv(run.model),
-        exports.history_csv(run),
-        exports.predictions_csv(run.model, run.dataset.test_inputs),
-    )
-    weights, history, predictions = (list(csv.reader(io.StringIO(text))) for text in texts)
-    assert weights[0] == ["class", "intercept", "'=1+1", "<b>x</b>"]
-    np.testing.assert_allclose(np.array([row[2:] for row in weights[1:]], float), run.model.W)
-    assert float(history[-1][-1]) == run.last.loss
-    assert len(predictions) == 13
-    assert not any(cell.startswith("=") for row in weights + predictions for cell in row)
-
-
-def test_digit_predictions_take_kaggles_form():
-    text = exports.predictions_csv(opening_run().model, mnist().test_inputs[:2])
-    assert text.split() == ["ImageId,Label", "1,7", "2,2"]

@@ -2,10 +2,10 @@ import time
 
 import pytest
 
+from pages.live.jobs import Lane, Ticket
+from pages.state.watch import Watch
 from softmax_core.data.built_in import built_in
-from softmax_core.runs.jobs import Lane, Ticket
 from softmax_core.runs.settings import Settings
-from softmax_core.runs.watch import Watch
 from tests.waiting import wait_until
 
 

@@ -4,14 +4,14 @@ from html import escape
 
 import streamlit as st
 
+from pages.state.visitor import Visitor
+from pages.state.watch import Watch
 from pages.widgets import charts, markup
 from pages.widgets.playback import queue_place
 from pages.widgets.text import FEATURES, SOLVERS, lam_text, percent
-from pages.widgets.visitor import Visitor
 from softmax_core.pictures.png import class_colour
 from softmax_core.runs.settings import differences
 from softmax_core.runs.split import split_sizes
-from softmax_core.runs.watch import Watch
 
 ALWAYS_SHOWN = ("lam", "parameterization", "solver", "iterations")
 FIGURES = {

@@ -7,17 +7,17 @@ from typing import Any, get_args
 import numpy as np
 import streamlit as st
 
+from pages.state.visitor import current_visitor
+from pages.state.watch import Watch
 from pages.widgets import markup
 from pages.widgets.answers import answer
 from pages.widgets.canvas import canvas, live_answers
 from pages.widgets.ink import Answers, Drawing
 from pages.widgets.live_run import live_run
-from pages.widgets.visitor import current_visitor
 from softmax_core.data.mnist import mnist
 from softmax_core.ladder.rungs import HIDDEN_LAYER
 from softmax_core.maths.network import Activation
 from softmax_core.runs.run import Run
-from softmax_core.runs.watch import Watch
 
 UNITS_SHOWN = 32
 

@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from pages.live.jobs import QUICK_FITS, Job, Ticket
+from pages.state.presets import PRESETS
+from pages.state.visitor import current_visitor
+from pages.state.watch import ticket_for
+from pages.views.compare.sweep import lam_axis
 from pages.widgets import charts, markup
 from pages.widgets.playback import job_pace
 from pages.widgets.scripts import tick
-from pages.widgets.sweep_view import lam_axis
 from pages.widgets.text import lam_text, percent
-from pages.widgets.visitor import current_visitor
 from softmax_core.data.mnist import mnist
 from softmax_core.lessons import leakage as leaks
 from softmax_core.pictures.png import PENALTY, TRAINING, VALIDATION
-from softmax_core.runs.jobs import QUICK_FITS, Job, Ticket
-from softmax_core.runs.settings import PRESETS
 from softmax_core.runs.sweep import LAMS, Sweep, best_on_validation, sweep, sweep_settings
 from softmax_core.runs.training import train
-from softmax_core.runs.watch import ticket_for
 
 
 def _job(slot: str, key: Hashable, ticket: Callable[[], Ticket[Any]]) -> Job[Any]:

@@ -5,17 +5,17 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from pages.beyond_views.recorded import COLUMNS, rung_cells
+from pages.live.jobs import LADDER, Ticket
+from pages.state.visitor import current_visitor
+from pages.views.beyond.recorded import COLUMNS, rung_cells
 from pages.widgets import markup
 from pages.widgets.canvas import canvas, live_answers
 from pages.widgets.ink import Answers, Drawing
 from pages.widgets.scripts import WAITING_SECONDS, tick
 from pages.widgets.text import refuse
-from pages.widgets.visitor import current_visitor
 from softmax_core.data.mnist import load_mnist
-from softmax_core.ladder.live import TEST_SIZE, TRAINING_SIZE, rung_ticket
 from softmax_core.ladder.rungs import LENET, RUNGS, Rung, is_installed
-from softmax_core.runs.jobs import Ticket
+from softmax_core.ladder.stoppable import TEST_SIZE, TRAINING_SIZE, climb_stoppably
 
 Tickets = dict[str, Ticket[Rung | None]]
 BASELINE = RUNGS[0]
@@ -116,7 +116,15 @@ def run_here() -> None:
         if st.button("Run them", type="primary", disabled=not chosen):
             present = current_visitor().is_present
             st.session_state.ladder = {
-                name: rung_ticket(name, present) for name in RUNGS if name in (BASELINE, *chosen)
+                name: Ticket(
+                    ("rung", name),
+                    partial(climb_stoppably, name),
+                    present,
+                    remember=True,
+                    lane=LADDER,
+                )
+                for name in RUNGS
+                if name in (BASELINE, *chosen)
             }
         st.caption(
             f"Each trains on {TRAINING_SIZE:,} digits and is tested on {TEST_SIZE:,}. "

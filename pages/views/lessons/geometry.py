@@ -12,7 +12,8 @@ from softmax_core.arrays import Floats
 from softmax_core.data.mnist import mnist
 from softmax_core.lessons import plane
 from softmax_core.maths.objective import Parameterization
-from softmax_core.maths.softmax import class_scores, softmax
+from softmax_core.maths.softmax import softmax
+from softmax_core.maths.terms import class_scores
 from softmax_core.models.model import load_model
 from softmax_core.pictures.png import class_colour, regions_url
 

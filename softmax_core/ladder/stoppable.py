@@ -1,4 +1,4 @@
-"""Trains rungs live. Library models have no callback, so they get a process that can be ended."""
+"""Trains a rung that can be stopped. Library models have no callback, so they get a process."""
 
 import os
 import pickle
@@ -7,29 +7,28 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
+import psutil
+
 from softmax_core.ladder.rungs import OUR_RUNGS, Rung, climb
-from softmax_core.runs.jobs import LADDER, Ticket
 
 TRAINING_SIZE, TEST_SIZE = 8000, 2000  # All the rungs together then take about half a minute.
 
 
-def rung_ticket(name: str, is_present: Callable[[], bool]) -> Ticket[Rung | None]:
-    return Ticket(("rung", name), partial(_climb, name), is_present, remember=True, lane=LADDER)
-
-
-def _climb(name: str, report: Callable[[None], None]) -> Rung:
+def climb_stoppably(name: str, report: Callable[[None], None]) -> Rung:
+    """`report` is called often, and may raise to stop."""
     if name in OUR_RUNGS:
         return climb(name, TRAINING_SIZE, TEST_SIZE, lambda: report(None))
-    command, root = [sys.executable, "-m", __name__, name], Path(__file__).parents[2]
-    # Its own session keeps Ctrl-C from printing its traceback; it ends when our pipe closes.
+    command = [sys.executable, "-m", __name__, name, str(os.getpid())]
+    root = Path(__file__).parents[2]
+    # Its own session keeps Ctrl-C from printing its traceback.
     with (
         TemporaryFile() as result,
         subprocess.Popen(
-            command, cwd=root, stdin=subprocess.PIPE, stdout=result, start_new_session=True
+            command, cwd=root, stdin=subprocess.DEVNULL, stdout=result, start_new_session=True
         ) as process,
     ):
         try:
@@ -43,13 +42,18 @@ def _climb(name: str, report: Callable[[None], None]) -> Rung:
         return rung
 
 
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _exit_with(server: psutil.Process) -> None:
+    """By polling: on Windows, a thread blocked on a pipe would hang SciPy's import."""
+    with suppress(psutil.Error):
+        while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
     os._exit(1)
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(
+        target=_exit_with, args=[psutil.Process(int(sys.argv[2]))], daemon=True
+    ).start()
     if hasattr(os, "nice"):
         os.nice(10)  # Pages and fits come first.
     pickle.dump(climb(sys.argv[1], TRAINING_SIZE, TEST_SIZE), sys.stdout.buffer)

@@ -5,18 +5,19 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, cast
+from typing import cast
 
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pages.state.links import LINK_FIELDS, from_query, to_query
+from pages.state.own_data import OwnData
+from pages.state.watch import Watch
 from pages.widgets.text import refuse, summary
 from softmax_core.data.built_in import BUILT_IN, built_in
 from softmax_core.data.dataset import Dataset
-from softmax_core.models.model import Model
-from softmax_core.runs.settings import LINK_FIELDS, Settings, from_query, to_query
-from softmax_core.runs.watch import Watch
+from softmax_core.runs.settings import Settings
 
 MOST_RUNS = 10
 ECHO_SECONDS = 1.5  # for which messages under way may still carry an address that was replaced
@@ -32,9 +33,7 @@ class Visitor:
     settings: Settings = field(default_factory=Settings)  # what the controls show
     runs: dict[int, Watch] = field(default_factory=dict)  # by number; 0 is the shipped run
     number: int = 0  # of the run that the pages show
-    upload: Dataset | None = None
-    readings: dict[str, dict[str, Any]] = field(default_factory=dict)  # how each upload was read
-    opened_model: Model | None = None
+    data: OwnData = field(default_factory=OwnData)
     link: dict[str, str] = field(default_factory=dict)  # the address bar, as last seen or written
     replaced_links: deque[tuple[float, dict[str, str]]] = field(
         default_factory=lambda: deque(maxlen=8)
@@ -54,7 +53,7 @@ class Visitor:
         """None for a file that this visitor has not uploaded."""
         if key in BUILT_IN:
             return built_in(key)
-        known = [self.upload, *(watch.dataset for watch in self.runs.values())]
+        known = [self.data.upload, *(watch.dataset for watch in self.runs.values())]
         return next((dataset for dataset in known if dataset and dataset.key == key), None)
 
     def train(self, *several: Settings) -> None:
@@ -80,7 +79,7 @@ class Visitor:
         kept = [(n, w) for n, w in self.runs.items() if w.run and not (n and w.settings in several)]
         self.runs = dict([*kept, *enumerate(watches, first)][-MOST_RUNS:])
         self.number = first + (several.index(shown) if shown in several else 0)
-        self.opened_model = None
+        self.data.opened_model = None
 
     def show(self, number: int) -> None:
         self.number, self.settings = number, self.runs[number].settings

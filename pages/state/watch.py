@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from pages.live.jobs import FITS, QUICK_FITS, Job, Ticket, Value
 from softmax_core.data.built_in import BUILT_IN
 from softmax_core.data.dataset import Dataset
-from softmax_core.runs.jobs import FITS, QUICK_FITS, Job, Ticket, Value
 from softmax_core.runs.opening import opening_run
 from softmax_core.runs.run import Run
 from softmax_core.runs.settings import Settings

@@ -1,0 +1,1 @@
+"""What a visitor has: settings, links, presets, runs, a drawing and data."""

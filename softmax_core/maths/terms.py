@@ -1,0 +1,37 @@
+"""The terms of J, apart and arranged for speed: solvers reuse scores, and sum over chunks of rows.
+
+`softmax.py` has the same in one plain function. `dot(X, A)` is `X @ A`, and `outer_sum(R, X)` is
+`R.T @ X`.
+"""
+
+import numpy as np
+
+from softmax_core.arrays import Floats, Ints
+from softmax_core.maths.products import dot, outer_sum
+from softmax_core.maths.softmax import softmax
+
+
+def class_scores(W: Floats, b: Floats, X: Floats) -> Floats:
+    """zᵢ = W xᵢ + b: one score per example and class."""
+    return dot(X, W.T) + b
+
+
+def cross_entropy(scores: Floats, y: Ints) -> tuple[float, Floats]:
+    """The summed loss Σᵢ −log pᵢ[yᵢ], and its derivative by the scores: p − one_hot(y)."""
+    true_class = np.arange(len(y)), y
+    p = softmax(scores)
+    # p[y] may round to 0, but the largest p cannot, and their logs differ as their scores do.
+    log_p = np.log(p.max(axis=1)) + (scores[true_class] - scores.max(axis=1))
+    p[true_class] -= 1
+    return -float(log_p.sum()), p
+
+
+def loss_and_gradient(scores: Floats, X: Floats, y: Ints) -> tuple[float, Floats, Floats]:
+    """The summed loss, and its derivatives by W, Σᵢ (pᵢ − yᵢ) xᵢᵀ, and by b, Σᵢ (pᵢ − yᵢ)."""
+    loss, residual = cross_entropy(scores, y)
+    return loss, outer_sum(residual, X), residual.sum(axis=0)
+
+
+def weight_decay(W: Floats, lam: float) -> tuple[float, Floats]:
+    """The penalty (λ/2) ‖W‖², and its derivative λW."""
+    return lam / 2 * float(np.square(W).sum()), lam * W
