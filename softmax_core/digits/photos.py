@@ -18,7 +18,7 @@ SMALLEST_SIDE = 112  # Smaller pictures are enlarged, so that filters have pixel
 Mask = NDArray[np.bool_]
 
 
-def _open_grey(source: Source) -> Floats:
+def open_grey(source: Source) -> Floats:
     content = read_bytes(source, MOST_MEGABYTES)
     too_large = ValueError(f"This picture has more than the limit of {MOST_MEGAPIXELS} megapixels.")
     try:
@@ -102,5 +102,5 @@ def _with_mnist_pen(mask: Mask) -> Floats:
 
 def photo_to_image(source: Source) -> Bytes | None:
     """None for a blank page."""
-    mask = _digit_mask(*ink_on_paper(_open_grey(source)))
+    mask = _digit_mask(*ink_on_paper(open_grey(source)))
     return None if mask is None else framed(_with_mnist_pen(mask))
