@@ -9,6 +9,7 @@ from importlib import import_module
 import streamlit as st
 from starlette.routing import Route
 
+from pages.live.address import address_to_share, announce
 from pages.live.server import (
     deep_link_routes,
     never_look_up_addresses,
@@ -37,7 +38,7 @@ def main() -> None:
     st.set_page_config("Softmax Lab", str(asset("web", "icon.svg")), "wide")
     st.logo(str(asset("web", "logo.svg")), size="large")
     st.html(asset("web", "style.css"))
-    shared = st.get_option("browser.serverAddress") != "localhost"
+    shared = address_to_share() is not None
     pages = [
         st.Page(
             f"pages/{name}_page.py",
@@ -50,7 +51,7 @@ def main() -> None:
             PAGES | {"join": ("Join", "qr_code")} if shared else PAGES
         ).items()
     ]
-    st.navigation(pages, position="top").run()
+    st.navigation(pages, position="hidden" if st.context.is_embedded else "top").run()
 
 
 def warm_up() -> None:
@@ -63,6 +64,7 @@ def warm_up() -> None:
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     opening_run()  # before any visitor, so that all share one copy of MNIST
     threading.Thread(target=warm_up, daemon=True).start()
+    announce()
     yield
     os._exit(0)  # Nothing needs saving, and an orderly exit takes seconds and upsets running fits.
 

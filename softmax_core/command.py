@@ -11,6 +11,7 @@ import psutil
 from softmax_core.assets import asset
 
 LOOPBACK = "127.0.0.1"
+OPEN_BROWSER = "--open-browser"  # for the app, which knows when it is ready
 
 
 def address_to_join(host: str) -> str:
@@ -29,11 +30,18 @@ def address_to_join(host: str) -> str:
     return min(addresses, key=lambda address: address.startswith("172."), default=LOOPBACK)
 
 
+def try_port(host: str, port: int) -> None:
+    """Binds without listening, so that nobody who waits for the server takes this for it."""
+    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+        if os.name == "posix":  # A port that has only just been closed will do.
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind((host, port))
+
+
 def streamlit_command(host: str, port: int, browser: bool) -> list[str]:
-    options = {"server.address": host, "server.port": port, "server.headless": not browser}
-    if host not in (LOOPBACK, "localhost"):
-        options["browser.serverAddress"] = address_to_join(host)
-    flags = [f"--{name}={value}" for name, value in options.items()]
+    flags = [f"--server.address={host}", f"--server.port={port}"]
+    if browser:
+        flags += ["--", OPEN_BROWSER]
     # -P: a `pages` or `softmax_core` in the current folder must not stand in for ours.
     return [sys.executable, "-P", "-m", "streamlit", "run", str(asset().parent / "app.py"), *flags]
 
@@ -48,15 +56,11 @@ def main() -> None:
     if not 0 < port < 65536:
         parser.error("--port must be from 1 to 65535.")
     try:
-        socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        ).close()
+        try_port(host, port)
     except OSError as error:
         parser.error(
             f"Cannot listen on {host}, port {port}. Try another --port or --host. ({error})"
         )
-    if host not in (LOOPBACK, "localhost"):
-        print(f"Others can join at http://{address_to_join(host)}:{port} (no log-in).", flush=True)
     command = streamlit_command(host, port, not arguments.no_browser)
     if os.name == "posix":
         os.execv(sys.executable, command)  # Signals then reach the server itself.
