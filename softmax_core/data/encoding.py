@@ -54,6 +54,7 @@ class TextColumn:
 @dataclass(frozen=True)
 class TableEncoding:
     columns: tuple[NumberColumn | TextColumn, ...]
+    decimal: str | None = None  # the training file's mark, if it is known
 
     @property
     def feature_names(self) -> list[str]:
@@ -67,7 +68,7 @@ class TableEncoding:
         return np.hstack([c.encode(table[by_name[folded(c.name)]]) for c in self.columns])
 
 
-def fit_encoding(training: pd.DataFrame) -> TableEncoding:
+def fit_encoding(training: pd.DataFrame, decimal: str | None = None) -> TableEncoding:
     """Numbers are imputed and standardised; text is one-hot encoded."""
     from sklearn.impute import SimpleImputer  # slow to import, and only tables need it
     from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -84,4 +85,4 @@ def fit_encoding(training: pd.DataFrame) -> TableEncoding:
     for name in training.columns.difference(numbers.columns):
         encoder = OneHotEncoder().fit(training[[name]].fillna(MISSING).to_numpy(object))
         columns[name] = TextColumn(name, tuple(encoder.categories_[0]))
-    return TableEncoding(tuple(columns[name] for name in training.columns))
+    return TableEncoding(tuple(columns[name] for name in training.columns), decimal)

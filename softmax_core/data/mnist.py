@@ -4,12 +4,15 @@ import gzip
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
+
 from softmax_core.arrays import Bytes, Ints
 from softmax_core.assets import asset
 from softmax_core.data.dataset import Dataset
 from softmax_core.data.idx import parse_idx
 
 DIGITS = tuple("0123456789")
+FEWEST_ALIKE = 7  # of the ten classes, for images to count as digits
 CREDIT = "MNIST: Yann LeCun, Corinna Cortes and Christopher Burges, from NIST data. CC BY-SA 3.0."
 
 
@@ -40,3 +43,18 @@ def mnist() -> Dataset:
     return Dataset(
         "mnist", "MNIST", DIGITS, train.images, train.labels, test.images, test.labels, digits=True
     )
+
+
+def shows_digits(dataset: Dataset) -> bool:
+    """Whether each class's mean image is most like that of MNIST's class of the same name.
+
+    Names alone cannot tell: Fashion-MNIST's classes are also called 0 to 9.
+    """
+    if not dataset.has_images or dataset.class_names != DIGITS:
+        return False
+    theirs, ours = (
+        (means - means.mean(axis=0)).reshape(len(DIGITS), -1)
+        for means in (dataset.class_means, mnist().class_means)
+    )
+    likeness = theirs @ ours.T / np.linalg.norm(ours, axis=1)
+    return bool(np.sum(likeness.argmax(axis=1) == np.arange(len(DIGITS))) >= FEWEST_ALIKE)

@@ -12,9 +12,9 @@ from softmax_core.arrays import Bytes, Ints
 from softmax_core.data.dataset import TEST_SHARE, Dataset, count_repeats, even_shuffle, rows_of
 from softmax_core.data.encoding import TableEncoding
 from softmax_core.data.idx import is_idx, parse_idx
-from softmax_core.data.mnist import DIGITS
+from softmax_core.data.mnist import shows_digits
 from softmax_core.data.sheets import MOST_MEGABYTES, counted, parse_sheet
-from softmax_core.data.tables import MOST_CLASSES, Table, read_table
+from softmax_core.data.tables import MOST_CLASSES, Table, labelled
 from softmax_core.digits.features import SIDE
 from softmax_core.files import Source, read_bytes
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from softmax_core.data.dataset import Inputs
 
 FEWEST_ROWS, MOST_IMAGES = 6, 100_000
-DIGIT_READING = 0.8  # the share that the handwriting model must agree with, for images to be digits
 
 
 def fingerprint(contents: Sequence[bytes]) -> str:
@@ -35,11 +34,11 @@ def read_dataset(
     sources: Sequence[Source], label: str | None = None, leave_out: Sequence[str] | None = None
 ) -> Dataset:
     """One table, or two or four IDX files, split as the app splits them."""
+    contents = [read_bytes(source, MOST_MEGABYTES) for source in sources]
+    key = fingerprint(contents)
     if len(sources) == 1:
-        return table_dataset(read_table(sources[0], label, leave_out), "file", "Your data")
-    return idx_dataset(
-        [read_bytes(source, MOST_MEGABYTES) for source in sources], "file", "Your data"
-    )
+        return table_dataset(labelled(parse_sheet(contents[0]), label, leave_out), key, "Your data")
+    return idx_dataset(contents, key, "Your data")
 
 
 def table_dataset(table: Table, key: str, title: str) -> Dataset:
@@ -108,17 +107,11 @@ def _with_test_split(
 
 
 def _described(dataset: Dataset) -> Dataset:
-    from softmax_core.models.model import load_model
-
     if dataset.has_images and len(dataset.labels) > MOST_IMAGES:
         raise ValueError(f"There are more training images than the limit of {MOST_IMAGES:,}.")
     repeats = count_repeats(dataset.inputs, dataset.test_inputs)
     note = f"Test rows that also appear among the training rows: {repeats:,}."
-    # Fashion-MNIST's classes are also called 0 to 9, so look at the pictures.
-    digits = dataset.has_images and dataset.class_names == DIGITS
-    if digits:
-        read = load_model("handwriting").predict_proba(dataset.inputs[:200]).argmax(axis=1)
-        digits = bool(np.mean(read == dataset.labels[:200]) > DIGIT_READING)
+    digits = shows_digits(dataset)
     flattering = " They flatter the test accuracy." * bool(repeats)
     return replace(dataset, digits=digits, notes=(*dataset.notes, note + flattering))
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +21,11 @@ from softmax_core.files import Source
 from softmax_core.maths.network import Dense
 from softmax_core.maths.softmax import softmax
 from softmax_core.maths.terms import class_scores
+from softmax_core.models.model_file import read_model, write_model
+from softmax_core.models.predicting import predict_file
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SHIPPED = ("handwriting", "pixels")
 SURE_ABOVE = 0.5
@@ -53,6 +58,10 @@ class Model:
         """(m, K), with columns in the order of `class_names`."""
         return softmax(self.scores(self.encode(inputs)))
 
+    def predict_file(self, source: Source) -> pd.DataFrame:
+        """A row for each line below the header. `.attrs["notes"]` says what needs saying."""
+        return predict_file(source, self.features, self.class_names, self.predict_proba)
+
     def judge(self, images: Bytes) -> tuple[Floats, NDArray[np.bool_]]:
         """Probabilities, and whether the best class outweighs all the rest, non-digits included."""
         X = self.encode(images)
@@ -62,22 +71,20 @@ class Model:
         return softmax(scores), softmax(with_others)[:, : scores.shape[1]].max(axis=1) > SURE_ABOVE
 
     def read_strokes(self, strokes: Iterable[ArrayLike]) -> Floats | None:
-        """Ten probabilities, or None for no ink. Points are (x, y) at any scale, y downward."""
+        """A probability per class, or None for no ink. Points are (x, y), with y downward."""
         return self._read(strokes_to_image(strokes))
 
     def read_image(self, source: Source) -> Floats | None:
-        """Ten probabilities for a PNG, JPEG or WebP picture, or None for a blank page."""
+        """A probability per class for a PNG, JPEG or WebP picture, or None for a blank page."""
         return self._read(photo_to_image(source))
 
     def _read(self, image: Bytes | None) -> Floats | None:
-        if not self.reads_digits:
-            raise ValueError("This model was not trained on digits, so it cannot read one.")
+        if isinstance(self.features, TableEncoding):
+            raise ValueError("This model was trained on a table, so it cannot read a drawing.")
         return None if image is None else np.asarray(self.predict_proba(image[None])[0])
 
     def save(self, target: str | os.PathLike[str] | IO[bytes]) -> None:
-        from softmax_core.models.model_file import write_model
-
-        write_model(self, target)
+        write_model(vars(self), target)
 
 
 def _checked_images(inputs: Any) -> Bytes:
@@ -94,9 +101,9 @@ def _checked_images(inputs: Any) -> Bytes:
 
 def load_model(source: Source) -> Model:
     """A shipped model, "handwriting" or "pixels", or a file written by `Model.save`."""
-    from softmax_core.models.model_file import read_model
-
-    return _shipped(source) if isinstance(source, str) and source in SHIPPED else read_model(source)
+    if isinstance(source, str) and source in SHIPPED:
+        return _shipped(source)
+    return Model(**read_model(source))
 
 
 @cache

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import zipfile
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
@@ -15,27 +16,27 @@ from softmax_core.data.encoding import NumberColumn, TableEncoding, TextColumn
 from softmax_core.digits.features import FEATURE_COUNTS, ImageFeatures
 from softmax_core.files import MEGABYTE, Source, read_bytes
 from softmax_core.maths.network import ACTIVATIONS, Dense
-from softmax_core.models.model import Model
 
 FORMAT, VERSION = "softmax-lab-model", 1
 MOST_MEGABYTES = 50
 
+Parts = Mapping[str, Any]  # a model's fields, by name
 
-def write_model(model: Model, target: str | os.PathLike[str] | IO[bytes]) -> None:
+
+def write_model(parts: Parts, target: str | os.PathLike[str] | IO[bytes]) -> None:
+    features, hidden = parts["features"], parts["hidden"]
     header: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
-        "class_names": model.class_names,
-        "reads_digits": model.reads_digits,
-        "features": model.features if isinstance(model.features, str) else asdict(model.features),
-        "about": model.about,
+        "class_names": parts["class_names"],
+        "reads_digits": parts["reads_digits"],
+        "features": features if isinstance(features, str) else asdict(features),
+        "about": parts["about"],
     }
-    arrays: dict[str, Any] = {"W": model.W, "b": model.b}
-    if model.hidden:
-        header["activation"] = model.hidden.activation
-        arrays |= {"hidden_W": model.hidden.W, "hidden_b": model.hidden.b}
-    if model.non_digits is not None:
-        arrays["non_digits"] = model.non_digits
+    arrays = {name: parts[name] for name in ("W", "b", "non_digits") if parts[name] is not None}
+    if hidden:
+        header["activation"] = hidden.activation
+        arrays |= {"hidden_W": hidden.W, "hidden_b": hidden.b}
     packed = io.BytesIO()
     np.savez_compressed(packed, header=json.dumps(header), **arrays)
     if isinstance(target, str | os.PathLike):
@@ -44,7 +45,7 @@ def write_model(model: Model, target: str | os.PathLike[str] | IO[bytes]) -> Non
         target.write(packed.getvalue())
 
 
-def read_model(source: Source) -> Model:
+def read_model(source: Source) -> Parts:
     content = io.BytesIO(read_bytes(source, MOST_MEGABYTES))
     problem = "This is not a Softmax Lab model file, or it is damaged. Save or download it again."
     try:
@@ -61,12 +62,12 @@ def read_model(source: Source) -> Model:
                 problem = "This model was saved by a newer Softmax Lab. Upgrade to open it."
             if (header["format"], header["version"]) != (FORMAT, VERSION):
                 raise ValueError
-            return _model(header, arrays)
+            return _parts(header, arrays)
     except Exception:  # A damaged file can fail in zipfile, zlib, NumPy, json or our own checks.
         raise ValueError(problem) from None
 
 
-def _model(header: dict[str, Any], arrays: Any) -> Model:
+def _parts(header: dict[str, Any], arrays: Any) -> Parts:
     def array(name: str, *shape: int) -> Floats:
         values: Floats = arrays[name]
         if values.shape != shape or values.dtype.kind != "f" or not np.isfinite(values).all():
@@ -76,7 +77,9 @@ def _model(header: dict[str, Any], arrays: Any) -> Model:
 
     features: ImageFeatures | TableEncoding
     if isinstance(header["features"], dict):
-        features = TableEncoding(tuple(map(_column, header["features"]["columns"])))
+        saved = header["features"]
+        decimal = {".": ".", ",": ","}.get(saved.get("decimal"))
+        features = TableEncoding(tuple(map(_column, saved["columns"])), decimal)
         n = len(features.feature_names)
     else:
         features = header["features"]
@@ -91,8 +94,16 @@ def _model(header: dict[str, Any], arrays: Any) -> Model:
     digits = bool(header["reads_digits"])
     if len(names) < 2 or (digits and (len(names) != 10 or not isinstance(features, str))):
         raise ValueError
-    W, b = array("W", len(names), n), array("b", len(names))
-    return Model(W, b, names, features, digits, dict(header["about"]), hidden, non_digits)
+    return {
+        "W": array("W", len(names), n),
+        "b": array("b", len(names)),
+        "class_names": names,
+        "features": features,
+        "reads_digits": digits,
+        "about": dict(header["about"]),
+        "hidden": hidden,
+        "non_digits": non_digits,
+    }
 
 
 def _column(saved: dict[str, Any]) -> NumberColumn | TextColumn:

@@ -44,7 +44,7 @@ class Settings:
             check_number("validation_size", self.validation_size, 0, MOST_SIZE, whole=True)
         check_choice("intercept", self.intercept, (True, False))
         check_number("seed", self.seed, 0, MOST_SEED, whole=True)
-        if not re.fullmatch(r"file-[0-9a-f]{12}(-[0-9]{1,4}){0,5001}", self.data):
+        if not re.fullmatch(r"file-[0-9a-f]{12}(-[a-z]?[0-9]{1,7}){0,5005}", self.data):
             check_choice("data", self.data, BUILT_IN)
         check_number("width", self.width, 0, 1024, whole=True)
         check_choice("activation", self.activation, get_args(Activation))

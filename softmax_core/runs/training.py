@@ -30,6 +30,7 @@ def train(
     tol: float = DEFAULT_TOL,
 ) -> Run:
     """`on_iteration` gets the run so far. It may block, to pause, or raise, to stop."""
+    settings = replace(settings, data=dataset.key)
     parts, classes = split(dataset, settings), len(dataset.class_names)
     shared = parts.X, parts.y, classes, settings.lam
     objective: Differentiable = (
