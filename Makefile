@@ -7,7 +7,7 @@ run: .venv/app-installed
 	$(BIN)/softmax-lab $(ARGS)
 
 test: .venv/dev-installed
-	$(BIN)/pytest -rs
+	$(BIN)/pytest -rs -n 2 --dist loadfile
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
