@@ -1,0 +1,1 @@
+"""Checks a student's own J and gradient, on the student's own machine."""
