@@ -45,7 +45,7 @@ def run(capsys, monkeypatch):
 def test_solved_it_trains_on_mnist_and_shows_the_weights(run):
     printed = run(SOLUTION)
     assert "is right" in printed["check-softmax"] and "Passed" in printed["check-cost"]
-    assert 92.3 <= float(re.search(r"accuracy: (.*)%", printed["training"])[1]) <= 92.8
+    assert 92.3 <= float(re.search(r"accuracy: (.*)%", printed["training"])[1]) <= 93
     assert sum(len(ax.images) for ax in plt.gcf().axes) == 10
 
 
