@@ -24,6 +24,7 @@ def read_bytes(source: Source, most_megabytes: int) -> bytes:
             if file.seekable():
                 file.seek(0)
             content = file.read(limit + 1)
+            size = file.seek(0, os.SEEK_END) if file.seekable() else len(content)
         if not isinstance(content, bytes):
             raise TypeError
         if content.startswith(b"\x1f\x8b") and len(content) <= limit:
@@ -37,7 +38,10 @@ def read_bytes(source: Source, most_megabytes: int) -> bytes:
     except (AttributeError, TypeError, UnicodeError):
         raise ValueError("Give the path of a file, or a file opened in binary mode.") from None
     if len(content) > limit:
-        raise ValueError(f"This file holds more than the limit of {most_megabytes} MB.")
+        unpacks = " but unpacks to more than" if size <= limit else ", more than"
+        raise ValueError(
+            f"This file is {size / MEGABYTE:,.1f} MB{unpacks} the limit of {most_megabytes} MB."
+        )
     if not content:
         raise ValueError("This file is empty.")
     return content

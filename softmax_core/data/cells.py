@@ -1,25 +1,38 @@
-"""What a table's cell means: a number, a name, or nothing."""
+"""What a table's cell means: a number, a name, or nothing. Arrow reads whole columns at once."""
 
-from __future__ import annotations
-
-import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
 
-if TYPE_CHECKING:
-    import pandas as pd
+from softmax_core.arrays import Floats
+
+Texts = Any  # an Arrow array of strings
 
 MISSING_MARKS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
-# Signs of currency and per cent, and the spaces or apostrophes that group thousands.
-_DECORATION = re.compile(r"[$€£¥%]|(?<=\d)[\s'’](?=\d{3}(?!\d))")
+LARGEST = 1e100  # Squares of larger numbers come near overflowing.
+OTHER_MARK = {".": ",", ",": "."}
 _NUMBER = {
-    ".": re.compile(r"[+-]?((\d{1,3}(,\d{2,3})*,\d{3}|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d+)?"),
-    ",": re.compile(r"[+-]?((\d{1,3}(\.\d{3})+|\d+)(,\d*)?|,\d+)([eE][+-]?\d+)?"),
+    ".": r"^-?(([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?$",
+    ",": r"^-?(([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d*)?|,\d+)([eE][+-]?\d{1,3})?$",
 }
+_DECORATIONS = (
+    (r"[$€£¥%]", ""),
+    (r"^[\s'+]+|\s+$", ""),  # An apostrophe is a spreadsheet's "keep as text".
+    *[(r"(\d)[\s'’](\d{3})\b", r"\1\2")] * 2,  # between thousands; twice, as matches overlap
+    (r"^\((.*)\)$|^−(.*)$", r"-\1\2"),  # an accountant's minus, and a typesetter's
+)
+
+
+def texts(cells: Iterable[str]) -> Texts:
+    return pa.array(cells, pa.string())
+
+
+def joined(parts: list[Texts]) -> Texts:
+    return pa.concat_arrays([texts([]), *parts])
 
 
 def folded(text: str) -> str:
@@ -31,70 +44,55 @@ def is_missing(cell: str) -> bool:
     return folded(cell) in MISSING_MARKS
 
 
-def parse_number(cell: str, decimal: str) -> float | None:
-    plain = _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-").strip()
-    if plain.startswith("(") and plain.endswith(")"):  # an accountant's minus
-        plain = f"-{plain[1:-1]}"
-    plain = plain.removeprefix("'")  # a spreadsheet's "keep as text"
-    if not _NUMBER[decimal].fullmatch(plain):
-        return None
-    return float(plain.replace("." if decimal == "," else ",", "").replace(",", "."))
+def number_text(number: float) -> str:
+    return np.format_float_positional(number + 0.0, trim="-")
 
 
-def is_number(cell: str) -> bool:
-    return any(parse_number(cell, decimal) is not None for decimal in ".,")
+def parse_numbers(cells: Texts, decimal: str) -> Floats:
+    """NaN where there is no number. `decimal` settles only cells such as 1,125, which have two
+    meanings, so that no cell's value depends on another cell."""
+    numbers = _written_with(cells, decimal)
+    if (rest := np.isnan(numbers)).any():
+        plain = _undecorated(cells.filter(rest))
+        usual, other = _written_with(plain, decimal), _written_with(plain, OTHER_MARK[decimal])
+        numbers[rest] = np.where(np.isnan(usual), other, usual)
+    return numbers
 
 
-def decimal_mark(cells: Iterable[str], separator: str) -> str:
+def numbers_among(cells: Iterable[str]) -> set[str]:
+    distinct = texts(list(set(cells)))
+    return set(distinct.filter(~np.isnan(parse_numbers(distinct, "."))).to_pylist())
+
+
+def guess_decimal(columns: Iterable[Texts], separator: str | None) -> str:
     """Whichever mark the numbers use. Only a file that gives no clue at all is refused."""
-    votes: Counter[str] = Counter()
-    either = None
-    for cell in cells:
-        with_point, with_comma = parse_number(cell, "."), parse_number(cell, ",")
-        if (with_point is None) != (with_comma is None):
-            votes["," if with_point is None else "."] += 1
-        elif with_point != with_comma:
-            if cell.lstrip("+- ").startswith("0"):  # No thousands start with a zero.
-                votes["," if "," in cell else "."] += 1
-            elif "," in cell or separator == ";":
-                either = cell
-    if not votes and either and separator != ",":
-        raise ValueError(
-            f"“{either.strip()}” could have a decimal mark or a thousands separator. "
-            "Save the numbers without thousands separators, or as xlsx."
-        )
-    return "," if votes[","] > votes["."] else "."
+    marked = [
+        cells.filter(pc.or_(*(pc.match_substring(cells, mark) for mark in ".,")))[:1000]
+        for cells in columns
+    ]
+    cells = _undecorated(joined(marked))
+    by_point, by_comma = (~np.isnan(_written_with(cells, mark)) for mark in ".,")
+    if (by_point == by_comma).all() and separator not in (",", None):
+        for cell in cells.filter(by_point).to_pylist():
+            if "," in cell or separator == ";":
+                raise ValueError(
+                    f"“{cell}” could have a decimal mark or a thousands separator. "
+                    "Choose the decimal mark."
+                )
+    return "," if by_comma.sum() > by_point.sum() else "."
 
 
-def as_numbers(cells: pd.Series, decimal: str = ".") -> tuple[pd.Series, pd.Series]:
-    """The cells as floats, NaN where there is no number; and which of those held something else."""
-    if cells.dtype.kind in "iuf":
-        numbers = cells.astype(float)
-        return numbers.where(numbers.abs() < 1e100), numbers.abs() >= 1e100
-    text = cells.fillna("").astype(str)
-    values = text.unique()
-    # The file's mark settles doubtful cells; one that only the other mark explains is not doubtful.
-    usual, other = (
-        text.map({v: parse_number(v, mark) for v in values}).astype(float)
-        for mark in (decimal, ".,".replace(decimal, ""))
-    )
-    numbers = usual.fillna(other)
-    numbers = numbers.where(numbers.abs() < 1e100)
-    return numbers, numbers.isna() & ~text.isin([value for value in values if is_missing(value)])
+def _written_with(cells: Texts, decimal: str) -> Floats:
+    fits = pc.match_substring_regex(cells, _NUMBER[decimal])
+    plain = pc.replace_substring(cells.filter(fits), OTHER_MARK[decimal], "")
+    numbers = np.full(len(cells), np.nan)
+    numbers[np.asarray(fits)] = pc.replace_substring(plain, ",", ".").cast(pa.float64())
+    numbers[np.abs(numbers) >= LARGEST] = np.nan
+    return numbers
 
 
-def as_text(cells: pd.Series) -> pd.Series:
-    """The cells as names, NaN where missing. Spellings that fold alike become the commonest one."""
-    if cells.dtype.kind in "iuf":
-        cells = cells.map(
-            {n: np.format_float_positional(n, trim="-") for n in cells.dropna().unique()}
-        )
-    text = cells.fillna("").astype(str)
-    counts = text.value_counts(sort=False)
-    spellings: Counter[str] = Counter()
-    for value, count in zip(counts.index, counts, strict=True):
-        spellings[" ".join(value.split())] += count
-    usual = {folded(spelling): spelling for spelling, _ in reversed(spellings.most_common())}
-    return text.map(
-        {value: None if is_missing(value) else usual[folded(value)] for value in counts.index}
-    ).astype(object)
+def _undecorated(cells: Texts) -> Texts:
+    cells = pc.utf8_normalize(cells, "NFKC")
+    for pattern, replacement in _DECORATIONS:
+        cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return cells

@@ -31,6 +31,8 @@ class Dataset:
     test_labels: Ints
     digits: bool = False  # whether a drawn digit means anything to its models
     notes: tuple[str, ...] = ()  # what reading it did
+    decimal: str | None = None  # a table's decimal mark, which its models remember
+    original: Dataset | None = None  # the same data under another title, whose features it shares
     _features: dict[tuple[str, bool], Floats] = field(default_factory=dict, init=False, repr=False)
     _lock: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
 
@@ -40,6 +42,8 @@ class Dataset:
 
     def features(self, kind: ImageFeatures, *, test: bool = False) -> Floats:
         """The images' features, computed once. Everyone shares them, so they are read-only."""
+        if self.original:
+            return self.original.features(kind, test=test)
         if (kind, test) not in self._features:
             with self._lock:
                 if (kind, test) not in self._features:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from softmax_core.arrays import Floats
-from softmax_core.data.cells import as_numbers, as_text, folded
+from softmax_core.arrays import Floats, Ints
+from softmax_core.data.cells import LARGEST, folded, is_missing, number_text, texts
+from softmax_core.data.columns import Column
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,11 +29,16 @@ class NumberColumn:
         return [self.name]
 
     def encode(self, cells: pd.Series) -> Floats:
-        numbers, unreadable = as_numbers(cells)
-        if unreadable.any() and numbers.isna().all():
-            example = cells[unreadable].iloc[0]
-            raise ValueError(f"Column “{self.name}” should hold numbers, not “{example}”.")
-        return np.asarray((numbers.fillna(self.fill) - self.mean) / self.scale)[:, None]
+        if cells.dtype.kind in "iuf":
+            numbers = cells.to_numpy(float, na_value=np.nan)
+        else:
+            column = _column(self.name, cells)
+            if column.words and not column.number_count:
+                example = next(iter(column.words))
+                raise ValueError(f"Column “{self.name}” should hold numbers, not “{example}”.")
+            numbers = column.numbers
+        filled = np.where(np.abs(numbers) < LARGEST, numbers, self.fill)
+        return ((filled - self.mean) / self.scale)[:, None]
 
 
 @dataclass(frozen=True)
@@ -45,10 +51,25 @@ class TextColumn:
         return [f"{self.name} = {category}" for category in self.categories]
 
     def encode(self, cells: pd.Series) -> Floats:
-        position = {folded(category): index for index, category in enumerate(self.categories)}
-        codes, values = as_text(cells).fillna(MISSING).factorize()
-        found = np.array([position.get(folded(value), -1) for value in values], int)[codes]
+        column = _column(self.name, cells)
+        found = self.positions(column)[column.codes]
         return np.asarray(found[:, None] == np.arange(len(self.categories)), float)
+
+    def positions(self, column: Column) -> Ints:
+        """The category of each of the column's different values, or −1."""
+        position = {folded(category): index for index, category in enumerate(self.categories)}
+
+        def find(cell: str, number: float) -> int:
+            name = MISSING if is_missing(cell) else folded(cell)
+            if name not in position and not np.isnan(number):
+                name = number_text(number)  # Programs write the category 2 as 2.0.
+            return position.get(name, -1)
+
+        return np.array([*map(find, column.values.to_pylist(), column.value_numbers)], int)
+
+
+def _column(name: str, cells: pd.Series) -> Column:
+    return Column.of(name, texts(cells.astype(str).where(cells.notna(), "").tolist()), ".")
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,24 @@
-"""A model's answers for the lines of a file."""
+"""A model's answer for each line of a file, a block of lines at a time."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from softmax_core.arrays import Floats
+from softmax_core.data.cells import joined
 from softmax_core.data.encoding import TableEncoding
-from softmax_core.data.uploads import read_unlabelled
+from softmax_core.data.layout import column_names
+from softmax_core.data.unlabelled import Remarks, unlabelled_blocks
 from softmax_core.digits.features import ImageFeatures
 from softmax_core.files import Source
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_DOUBLES = 10_000_000  # More probabilities than this are kept in single precision.
 
 
 def predict_file(
@@ -19,5 +27,32 @@ def predict_file(
     class_names: tuple[str, ...],
     predict_proba: Callable[[Any], Floats],
 ) -> pd.DataFrame:
-    rows = read_unlabelled(source, features if isinstance(features, TableEncoding) else None)
-    return pd.DataFrame({"prediction": np.array(class_names)[predict_proba(rows).argmax(axis=1)]})
+    """The row's number, the columns that the model does not read, its answer and probabilities."""
+    import pandas as pd  # slow to import
+
+    encoding = features if isinstance(features, TableEncoding) else None
+    remarks, carried, answers, chances = Remarks(), [], [], []
+    names, size = np.array([*class_names, ""], object), 0
+    for block in unlabelled_blocks(source, encoding, remarks):
+        p = np.full((len(block.answerable), len(class_names)), np.nan)
+        if block.answerable.any():
+            p[block.answerable] = predict_proba(block.inputs)
+        answers.append(names[np.where(block.answerable, p.argmax(axis=1), -1)])
+        size += p.size
+        chances.append(p if size <= MOST_DOUBLES else p.astype(np.float32))
+        carried.append(block.others)
+    if not answers:
+        raise ValueError("This file has a header but no rows.")
+
+    p = np.concatenate(chances, dtype=chances[-1].dtype)
+    frame = pd.DataFrame(p, columns=[f"p({name})" for name in class_names], copy=False)
+    frame.insert(0, "prediction", np.concatenate(answers))
+    frame.insert(0, "row" if encoding else "ImageId", np.arange(1, len(frame) + 1))
+    for place, name in enumerate(carried[0], 1):
+        cells = joined([others[name] for others in carried]).to_pandas()
+        if place == 1 and not encoding and name.casefold() in ("id", "imageid"):
+            frame["ImageId"] = cells
+        free_name = column_names([*frame.columns, name])[-1]
+        frame.insert(place, free_name, cells)
+    frame.attrs["notes"] = remarks.sentences()
+    return frame

@@ -1,11 +1,14 @@
 """A run's results as CSV, and a script that repeats it."""
 
+from __future__ import annotations
+
 import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from itertools import product
-from typing import Any
+from itertools import chain, product
+from math import isnan
+from typing import TYPE_CHECKING, Any
 
 from softmax_core.data.built_in import BUILT_IN
 from softmax_core.data.encoding import TableEncoding
@@ -13,6 +16,9 @@ from softmax_core.digits.features import BENDS, DIRECTIONS, GRID
 from softmax_core.models.model import Model
 from softmax_core.runs.run import FIGURES, Run
 from softmax_core.runs.settings import Settings, differences
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?[0-9.]+")
@@ -49,14 +55,15 @@ def weights_csv(model: Model) -> str:
     return _csv([["class", "intercept", *names], *([name, b, *W] for name, b, W in rows)])
 
 
-def predictions_csv(model: Model, inputs: Any) -> str:
-    """Kaggle's form for images; for a table, each class's probability too."""
-    p, names = model.predict_proba(inputs), model.class_names
-    best = [names[k] for k in p.argmax(axis=1)]
-    if not isinstance(model.features, TableEncoding):
-        return _csv([("ImageId", "Label"), *enumerate(best, 1)])
-    header = ["row", "prediction", *(f"p({name})" for name in names)]
-    return _csv([header, *([i + 1, best[i], *row] for i, row in enumerate(p.round(6).tolist()))])
+def predictions_csv(predictions: pd.DataFrame) -> str:
+    """From `Model.predict_file`. For images it takes Kaggle's form."""
+    if predictions.columns[0] == "ImageId":
+        return _csv([("ImageId", "Label"), *predictions[["ImageId", "prediction"]].to_numpy()])
+    rows = (
+        [("" if isnan(c) else round(c, 6)) if isinstance(c, float) else c for c in row]
+        for row in predictions.itertuples(index=False, name=None)
+    )
+    return _csv(chain([list(predictions.columns)], rows))
 
 
 def script(run: Run, reading: dict[str, Any]) -> str:

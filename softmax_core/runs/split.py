@@ -45,7 +45,8 @@ def split_sizes(dataset: Dataset, settings: Settings) -> tuple[int, int]:
         settings.validation_size,
     )
     if validation is None:
-        validation = max(0, min(total // 6, total - (training or 0)))
+        kept = training or len(dataset.class_names)  # The first rows hold one of each class.
+        validation = max(0, min(total // 6, total - kept))
     if training is None:
         training = max(2, total - validation)
     if training + validation > total:
@@ -79,7 +80,7 @@ def split(dataset: Dataset, settings: Settings) -> Split:
     if isinstance(dataset.inputs, np.ndarray):
         features, X = settings.features, dataset.features(settings.features)
     else:
-        features = fit_encoding(dataset.inputs.iloc[training])
+        features = fit_encoding(dataset.inputs.iloc[training], dataset.decimal)
         X = in_working_precision(features.encode(dataset.inputs), DEFAULT_TOL)
 
     def part(rows: Ints) -> Rows:

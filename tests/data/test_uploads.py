@@ -16,7 +16,7 @@ from softmax_core.assets import asset
 from softmax_core.data.built_in import built_in
 from softmax_core.data.dataset import even_shuffle
 from softmax_core.data.encoding import fit_encoding
-from softmax_core.data.uploads import read_dataset, read_unlabelled
+from softmax_core.data.uploads import read_dataset
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import split
 
@@ -73,26 +73,6 @@ def test_bad_idx_files():
         read_dataset([idx(IMAGES), idx(LABELS[:9])])
     with pytest.raises(ValueError, match="damaged"):
         read_dataset([io.BytesIO(idx(IMAGES).getvalue()[:999]), idx(LABELS)])
-
-
-@pytest.mark.parametrize(
-    "file", [kaggle(labels=None), kaggle(labels=None, header=False), kaggle(), idx(IMAGES)]
-)
-def test_unlabelled_images_keep_their_order(file):
-    np.testing.assert_array_equal(read_unlabelled(file, None), IMAGES)
-
-
-def test_rows_to_predict_are_never_dropped_or_matched_by_guesswork():
-    encoding = fit_encoding(pd.DataFrame({"place": list("xy"), "a": [1.0, 2], "b": [3.0, 4]}))
-    text = b"place,a,b\nx,1,2\ny,,\nNA,NA,NA\n,,\nx,5,6\ny,7,8\n"
-    rows = read_unlabelled(io.BytesIO(text), encoding)
-    np.testing.assert_array_equal(rows["a"], [1, np.nan, np.nan, 5, 7])
-
-    label_first = fit_encoding(pd.DataFrame({"column 2": [1.0, 2], "column 3": [3.0, 4]}))
-    rows = read_unlabelled(io.BytesIO(b"1.5,7.5\n2.5,8.5\n"), label_first)
-    assert rows["column 2"].tolist() == [1.5, 2.5]
-    with pytest.raises(ValueError, match="no header and 3 columns"):
-        read_unlabelled(io.BytesIO(b"1.5,7.5,0.1\n2.5,8.5,0.2\n"), label_first)
 
 
 def test_any_stretch_of_the_shuffle_holds_every_class():

@@ -22,7 +22,7 @@ def hostile_run(tmp_path, monkeypatch):
         csv.writer(file).writerows(
             [NAMES, *([i % 4 + i / 90, i % 7, i % 5, NAMES[i % 4]] for i in range(60))]
         )
-    reading = {"sources": ["it's.csv"], "label": NAMES[3], "leave_out": [NAMES[2]]}
+    reading = {"sources": ["it's.csv"], "label": NAMES[3], "leave_out": [NAMES[2]], "header": 1}
     settings = Settings(data="file-0123456789ab", lam=0.01, seed=2, solver="cg")
     return train(read_dataset(**reading), settings), reading
 
@@ -40,16 +40,17 @@ def test_csv_files_hold_the_numbers_and_no_formula(hostile_run):
     texts = (
         exports.weights_csv(run.model),
         exports.history_csv(run),
-        exports.predictions_csv(run.model, run.dataset.test_inputs),
+        exports.predictions_csv(run.model.predict_file("it's.csv")),
     )
     weights, history, predictions = (list(csv.reader(io.StringIO(text))) for text in texts)
     assert weights[0] == ["class", "intercept", "'=1+1", "<b>x</b>"]
     np.testing.assert_allclose(np.array([row[2:] for row in weights[1:]], float), run.model.W)
     assert float(history[-1][-1]) == run.last.loss
-    assert len(predictions) == 13
+    assert len(predictions) == 61
     assert not any(cell.startswith("=") for row in weights + predictions for cell in row)
 
 
 def test_digit_predictions_take_kaggles_form():
-    text = exports.predictions_csv(opening_run().model, mnist().test_inputs[:2])
+    np.savetxt(file := io.BytesIO(), mnist().test_inputs[:2].reshape(2, -1), "%d", ",")
+    text = exports.predictions_csv(opening_run().model.predict_file(file))
     assert text.split() == ["ImageId,Label", "1,7", "2,2"]

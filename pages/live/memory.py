@@ -1,0 +1,74 @@
+"""Gives back the memory of uploads, which Streamlit would keep until another visitor connects."""
+
+import ctypes
+import gc
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import pyarrow as pa  # type: ignore[import-untyped]
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.typing import UploadedFile
+
+CHECK_SECONDS = 5
+
+_uploaders: set[str] = set()  # the sessions that have uploaded something
+
+
+def release_memory() -> None:
+    """Allocators keep what is freed, unless they are told otherwise."""
+    pa.default_memory_pool().release_unused()
+    with suppress(OSError, AttributeError, TypeError):  # Only glibc has this, and needs it.
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def discard(files: list[UploadedFile]) -> None:
+    """Drops Streamlit's copies, which would last as long as the session."""
+    context = get_script_run_ctx()
+    assert context
+    _uploaders.add(context.session_id)
+    for file in files:
+        _server().uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        file.close()
+
+
+def _server() -> Any:
+    return runtime.get_instance()
+
+
+@cache
+def look_after_uploads() -> None:
+    """Call this before showing an uploader. Only the first call does anything."""
+    _keep_equal_files_once(_server().uploaded_file_mgr)
+    threading.Thread(target=_clear_up, args=(_server()._session_mgr,), daemon=True).start()
+
+
+def _keep_equal_files_once(manager: Any) -> None:
+    """When a class uploads one file, the copies arrive faster than pages can discard them."""
+    add_file = manager.add_file
+
+    def add_once(session_id: str, file: Any) -> None:
+        with manager._lock:
+            held = [old.data for files in manager.file_storage.values() for old in files.values()]
+        same = next((data for data in held if data == file.data), file.data)
+        add_file(session_id, file._replace(data=same))
+
+    manager.add_file = add_once
+
+
+def _clear_up(sessions: Any) -> None:
+    rounds = 0
+    while True:
+        time.sleep(CHECK_SECONDS)
+        with sessions._storage_lock:
+            sessions._session_storage._cache.expire()
+            gone = {id_ for id_ in _uploaders.copy() if not sessions.get_session_info(id_)}
+        _uploaders.difference_update(gone)
+        rounds = 2 if gone else rounds  # The first frees a visitor, the second the jobs that end.
+        if rounds:
+            rounds -= 1
+            gc.collect()
+            release_memory()
