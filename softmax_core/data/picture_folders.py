@@ -43,7 +43,10 @@ def _ready_made(content: bytes) -> Bytes | None:
     """An opaque 28 × 28 picture as it is, but with light ink on dark, as in MNIST."""
     with suppress(OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         picture = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "WEBP"))
-        if picture.size == (SIDE, SIDE) and np.asarray(picture.convert("RGBA"))[..., 3].min() == 255:
+        if (
+            picture.size == (SIDE, SIDE)
+            and np.asarray(picture.convert("RGBA"))[..., 3].min() == 255
+        ):
             grey = np.asarray(picture.convert("L"))
             paper = np.median([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
             return 255 - grey if paper > 127 else grey

@@ -78,7 +78,7 @@ def _parts(header: dict[str, Any], arrays: Any) -> Parts:
     features: ImageFeatures | TableEncoding
     if isinstance(header["features"], dict):
         saved = header["features"]
-        decimal = {".": ".", ",": ","}.get(saved.get("decimal"))
+        decimal = {".": ".", ",": ","}.get(str(saved.get("decimal")))
         features = TableEncoding(tuple(map(_column, saved["columns"])), decimal)
         n = len(features.feature_names)
     else:
