@@ -4,23 +4,25 @@ import os
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from importlib import import_module
 
 import streamlit as st
 from starlette.routing import Route
 
 from pages.live.address import address_to_share, announce
+from pages.live.channel import answer
 from pages.live.server import (
     deep_link_routes,
     never_look_up_addresses,
     send_without_delay,
     under_base_path,
 )
-from pages.widgets.frames import next_frame
-from pages.widgets.ink import answer_ink
+from pages.widgets.frame import show_page
 from softmax_core.assets import asset
 from softmax_core.data.mnist import mnist
-from softmax_core.runs.opening import opening_run
+from softmax_core.runs.settings import Settings
+from softmax_core.runs.shipped import opening_run, shipped_paths
 
 PAGES = {
     "train": ("Train", "monitoring"),
@@ -34,13 +36,18 @@ PAGES = {
 SLOW_IMPORTS = ("softmax_core.pictures.figures", "scipy.optimize", "pandas", "sklearn.impute")
 
 
+@cache
+def styles() -> str:
+    return "".join(file.read_text("utf-8") for file in sorted(asset("web").glob("*.css")))
+
+
 def main() -> None:
     st.set_page_config("Softmax Lab", str(asset("web", "icon.svg")), "wide")
     st.logo(str(asset("web", "logo.svg")), size="large")
-    st.html(asset("web", "style.css"))
+    st.html(f"<style>{styles()}</style>")
     shared = address_to_share() is not None
-    pages = [
-        st.Page(
+    pages = {
+        name: st.Page(
             f"pages/{name}_page.py",
             title=title,
             icon=f":material/{icon}:",
@@ -50,11 +57,14 @@ def main() -> None:
         for name, (title, icon) in (
             PAGES | {"join": ("Join", "qr_code")} if shared else PAGES
         ).items()
-    ]
-    st.navigation(pages, position="hidden" if st.context.is_embedded else "top").run()
+    }
+    page = st.navigation([*pages.values()], position="hidden" if st.context.is_embedded else "top")
+    show_page(page, pages)
 
 
 def warm_up() -> None:
+    for path in shipped_paths().values():
+        path.at(Settings().lam)
     _ = mnist().class_means, mnist().features("pixels"), mnist().features("pixels", test=True)
     for module in SLOW_IMPORTS:
         import_module(module)
@@ -72,8 +82,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 never_look_up_addresses()
 send_without_delay()
 routes = [
-    Route(under_base_path("ink"), answer_ink, methods=["POST"]),
-    Route(under_base_path("frame"), next_frame),
+    Route(under_base_path("live"), answer, methods=["POST"]),
     *deep_link_routes([*PAGES, "join"]),
 ]
 # With `st.App`, a deep link on a cold server goes through `main`, and not straight to `pages/`.

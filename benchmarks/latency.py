@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import psutil
 from playwright.sync_api import expect
+from softmax_core.runs.sweep import sweep
 
 from benchmarks.client import visitor
 from benchmarks.common import hardware, print_header, print_row
@@ -19,7 +20,6 @@ from softmax_core import SoftmaxRegression, load_mnist
 from softmax_core.data.mnist import mnist
 from softmax_core.data.uploads import read_dataset
 from softmax_core.runs.settings import Settings
-from softmax_core.runs.sweep import sweep
 from softmax_core.runs.training import train
 from tests.browser.harness import LAPTOP, PHONE, button, choose, chromium, go_to, server, status
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.state.visitor import current_visitor
+from pages.live.session import current_visitor
 from pages.views.data.data_in import bring_in
 from pages.views.data.results_out import take_out
 

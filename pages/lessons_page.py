@@ -3,17 +3,21 @@
 import inspect
 import tomllib
 from collections.abc import Callable
+from html import escape
 from pkgutil import resolve_name
 from typing import Any
 
 import streamlit as st
 
-from pages.views.lessons import derivatives, generalisation, geometry, probabilities
-from pages.widgets.text import refuse
+from pages.live.channel import Slots, Values
+from pages.live.session import current_visitor, live
+from pages.state.visitor import Visitor
+from pages.views.lessons import Lab, derivatives, generalisation, geometry, probabilities
+from pages.widgets.form import Form, button, pressed, row
+from pages.widgets.playback import tasks_pace
 from softmax_core.assets import asset
 
-View = Callable[[], dict[str, object] | None]  # returns the reveal's figures, once it has them
-VIEWS: dict[str, View] = {
+VIEWS: dict[str, Callable[[Visitor, Form], Lab]] = {
     "scores": probabilities.scores,
     "overflow": probabilities.overflow,
     "boundaries": geometry.boundaries,
@@ -26,41 +30,42 @@ VIEWS: dict[str, View] = {
 LESSONS: dict[str, Any] = tomllib.loads(asset("lessons.toml").read_text("utf-8"))
 
 
-@st.fragment
-def lesson(name: str) -> None:
-    text = LESSONS[name]
-    words, lab = st.columns([2, 3], gap="large")
-    with lab:
-        figures = VIEWS[name]()
-    with words:
-        st.header(text["title"], anchor=False)
-        st.markdown(text["idea"])
-        st.markdown(f"**Before you look:** {text['question']}")
-        with st.expander("Reveal", key=f"reveal-{name}"):
-            st.markdown(text["reveal"].format(**figures) if figures else "Still measuring…")
-
-
-def choose() -> None:
-    st.query_params["lesson"] = st.session_state["lesson-choice"]
-
-
-name = st.query_params.get("lesson", "scores").lower()
+visitor = current_visitor()
+name = visitor.choices.get("lesson", "scores").lower()
 if name not in VIEWS:
-    refuse(f"There is no lesson “{name[:40]}”. Here is the first.")
-    name = "scores"
-st.session_state["lesson-choice"] = name
-labels = {key: f"{number} · {LESSONS[key]['short']}" for number, key in enumerate(VIEWS, 1)}
-st.pills(
-    "Lesson",
-    list(VIEWS),
-    format_func=labels.__getitem__,
-    required=True,
-    key="lesson-choice",
-    on_change=choose,
-    label_visibility="collapsed",
-    wrap=True,
-)
-lesson(name)
+    visitor.notices.append(f"There is no lesson “{name[:40]}”. Here is the first.")
+    name = visitor.choices["lesson"] = "scores"
+text = LESSONS[name]
+
+
+def menu(values: Values) -> Slots:
+    chips = (
+        button(
+            "lesson",
+            f"{number} · {LESSONS[key]['short']}",
+            key,
+            kind="chip",
+            more=pressed(key == name),
+        )
+        for number, key in enumerate(VIEWS, 1)
+    )
+    return {"lessons": row(*chips)}
+
+
+def lab(values: Values) -> Slots:
+    html, figures = VIEWS[name](visitor, Form(values))
+    reveal = escape(text["reveal"].format(**figures)) if figures else "Still measuring…"
+    return {"lab": html, "reveal": f"<details><summary>Reveal</summary>{reveal}</details>"}
+
+
+live("menu", menu, reruns=["lesson"])
+words, pictures = st.columns([2, 3], gap="large")
+with pictures:
+    live("lesson", lab, pace=lambda: tasks_pace(visitor))
+with words:
+    st.header(text["title"], anchor=False)
+    st.markdown(text["idea"])
+    st.markdown(f"**Before you look:** {text['question']}")
 st.subheader("The code that does it", anchor=False)
 sources = (
     inspect.getsource(resolve_name(f"softmax_core.{path}")) for path in LESSONS[name]["source"]

@@ -1,65 +1,61 @@
 """Train: choose settings, and watch the loss fall and the weights form."""
 
-from functools import partial
+from functools import cache
 
+import numpy as np
 import streamlit as st
 
-from pages.state.visitor import Visitor, current_visitor
-from pages.widgets import markup
-from pages.widgets.controls import preset_buttons, settings_controls
-from pages.widgets.downloads import run_downloads
-from pages.widgets.live_run import live_run
-from softmax_core.pictures.weights import centred
-from softmax_core.runs.run import Run
-
-
-def weights(shown: Run, centre: bool) -> str:
-    model, captions = shown.model, markup.class_labels(shown.dataset.class_names)
-    if shown.settings.parameterization == "reference" and not centre:
-        captions[-1] += ", pinned at 0"
-    notice = "Red features raise a class's score, and blue ones lower it."
-    if shown.features == "directions":
-        notice = (
-            "Thick red strokes count for a class and thin blue ones against it. "
-            "Grey is its mean image."
-        )
-    if shown.settings.lam == 0:
-        notice = (
-            "With λ = 0, data that is even partly separable, as MNIST is, has no finite optimum: "
-            "the weights keep growing."
-        )
-    return markup.weights_view(
-        shown, centred(model.W) if centre else model.W, captions
-    ) + markup.note(notice)
-
-
-@st.fragment
-def live_view(visitor: Visitor) -> None:
-    watch = visitor.watch
-    is_reference = watch.settings.parameterization == "reference"
-    shown, pictures = live_run(
-        watch,
-        "The top of the purple band is J. When validation parts from training, "
-        "the model is overfitting.",
-        partial(weights, centre=is_reference and st.session_state.get("centre", False)),
-        rerun=st.session_state.get("downloads", False),  # Their buttons must follow the run.
-    )
-    if is_reference:
-        pictures.toggle("Centre the weights over the classes", key="centre")
-    downloads = st.expander(
-        "Download this run", icon=":material/download:", key="downloads", on_change="rerun"
-    )
-    if downloads.open and shown:
-        with downloads:
-            run_downloads(visitor, shown)
-
+from pages.live.channel import Slots, Values
+from pages.live.session import current_visitor, live
+from pages.state.watch import Watch
+from pages.views.train.controls import control_actions, controls, held_settings
+from pages.views.train.downloads import run_downloads
+from pages.views.train.results import results, results_slots
+from pages.widgets.form import link
+from pages.widgets.playback import look, pace, playback, playback_actions, tasks_pace
+from softmax_core.data.mnist import mnist
+from softmax_core.pictures.markup import ink
 
 visitor = current_visitor()
-visitor.follow_link()
-with st.container(gap="xsmall"):
-    with st.container():
-        visitor.show_problems()
-        preset_buttons(visitor)
-    settings_controls(visitor)
-visitor.write_link(visitor.settings)
-live_view(visitor)
+
+
+@cache
+def introduction(has_digits: bool) -> str:
+    examples = zip(np.asarray(mnist().inputs)[:5], mnist().labels, strict=False)
+    digits = "".join(ink(image, f"A handwritten {label}") for image, label in examples)
+    task = "read handwritten digits like these" if has_digits else "tell your classes apart"
+    return (
+        f'<span class="digits">{digits * has_digits}</span><p>A computer learns to {task}, from '
+        "examples. <b>Drag λ</b> to see its weights change.</p>"
+    ) + link("Start here", "lessons?lesson=start", "button primary")
+
+
+def paint(values: Values) -> Slots:
+    settings, sight = held_settings(visitor, values), look(visitor.watch, values)
+    exploring = "lam" in values or (visitor.exploring and "_timeline" not in values)
+    shown = results(visitor, settings, sight, exploring)
+    return {
+        "introduction": introduction(sight.dataset.digits),
+        **controls(visitor, settings, values),
+        **playback(sight),
+        **results_slots(visitor, shown, sight, values),
+    }
+
+
+def train_pace() -> float | None:
+    return pace(visitor.watch) or tasks_pace(visitor)
+
+
+def watched() -> Watch:
+    """Touching the playback brings the run back in the optimum's place."""
+    visitor.exploring = False
+    return visitor.watch
+
+
+live("train", paint, control_actions(visitor) | playback_actions(watched), train_pace)
+downloads = st.expander(
+    "Download this run", icon=":material/download:", key="downloads", on_change="rerun"
+)
+if downloads.open:
+    with downloads:
+        run_downloads(visitor)

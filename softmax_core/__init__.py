@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from softmax_core.data.mnist import load_mnist as load_mnist
     from softmax_core.data.tables import read_table as read_table
     from softmax_core.data.uploads import read_dataset as read_dataset
+    from softmax_core.homework.check import check_homework as check_homework
     from softmax_core.models.arrays_in import check_gradient as check_gradient
     from softmax_core.models.estimator import SoftmaxRegression as SoftmaxRegression
     from softmax_core.models.model import load_model as load_model

@@ -2,7 +2,7 @@
 
 A job is a thread that reports through one callback. That callback is also where it waits while
 nobody wants more, gives way to others in the queue, and ends when nobody is left. Visitors hold
-tickets, never the job itself, so that several can share one job and none can stop another's.
+a `Task`, never the job itself, so that several can share one job and none can stop another's.
 """
 
 import logging
@@ -13,7 +13,8 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Literal, TypeVar
 from weakref import WeakSet, WeakValueDictionary
 
 Value = TypeVar("Value")
@@ -33,7 +34,7 @@ class Lane:
     def __init__(self, turn_seconds: float, patience_seconds: float) -> None:
         self.turn_seconds = turn_seconds  # Infinite for work that cannot be suspended.
         self.patience_seconds = patience_seconds  # before a job whose visitors are all away ends
-        self.queue: list[Job[Any]] = []
+        self.queue: list[_Job[Any]] = []
 
 
 FITS = Lane(turn_seconds=8, patience_seconds=150)
@@ -41,26 +42,37 @@ QUICK_FITS = Lane(turn_seconds=0.5, patience_seconds=150)  # so as not to wait b
 LADDER = Lane(turn_seconds=math.inf, patience_seconds=15)
 
 
+@dataclass(frozen=True)
+class Progress(Generic[Value]):
+    """How a task stood when it was looked at."""
+
+    state: Literal["working", "done", "stopped", "failed"]
+    value: Value | None = None  # the latest report, or the result
+    ahead: int = 0  # jobs before it in the queue
+    audience: int = 1  # visitors who share it
+
+    @property
+    def working(self) -> bool:
+        return self.state == "working"
+
+
 class _Abandoned(Exception):
     pass
 
 
-class Job(Generic[Value]):
+class _Job(Generic[Value]):
     def __init__(self, work: Work[Value], lane: Lane) -> None:
-        self.value: Value | None = None  # the latest report
-        self.reports = 0
-        self.ended = False
-        self.problem: str | None = None
-        self.tickets: WeakSet[Ticket[Value]] = WeakSet()
+        self.progress: Progress[Value] = Progress("working")
+        self.tasks: WeakSet[Task[Value]] = WeakSet()
+        self._reports = 0
         self._lane, self._turn_seconds = lane, lane.turn_seconds
         self._turn_began = self._last_seen = time.monotonic()
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
 
-    @property
-    def ahead(self) -> int:
-        """How many jobs come first."""
+    def look(self) -> Progress[Value]:
         with _changed:
-            return self._lane.queue.index(self) if self in self._lane.queue else 0
+            ahead = self._lane.queue.index(self) if self in self._lane.queue else 0
+            return replace(self.progress, ahead=ahead, audience=len(self.tasks))
 
     def start(self) -> None:
         self._lane.queue.append(self)
@@ -71,20 +83,17 @@ class Job(Generic[Value]):
             os.nice(NICENESS)
         try:
             self._wait_for_turn()
-            self.value = work(self._report)
+            self.progress = Progress("done", work(self._report))
         except _Abandoned:
             pass
-        except ValueError as problem:
-            self.problem = str(problem)
-        except Exception:
+        except Exception:  # Never the visitor's: settings are checked before they are queued.
             logging.getLogger(__name__).exception("A job failed")
-            self.problem = "This run failed unexpectedly. The server's log has the details."
+            self.progress = replace(self.progress, state="failed")
         with _changed:
-            self.ended = True
             self._leave_queue()
 
     def _report(self, value: Value) -> None:
-        self.value, self.reports = value, self.reports + 1
+        self.progress, self._reports = Progress("working", value), self._reports + 1
         self._wait_for_turn()
 
     def _leave_queue(self) -> None:
@@ -109,21 +118,21 @@ class Job(Generic[Value]):
                 self._turn_began = time.monotonic()
 
     def _is_wanted(self) -> bool:
-        wanted = [ticket.wanted for ticket in self.tickets if ticket.is_present()]
+        wanted = [task.wanted for task in self.tasks if task.is_present()]
         if wanted:
             self._last_seen = time.monotonic()
-        if not self.tickets or time.monotonic() - self._last_seen > self._lane.patience_seconds:
-            self.problem = "Stopped before its end."
+        if not self.tasks or time.monotonic() - self._last_seen > self._lane.patience_seconds:
+            self.progress = replace(self.progress, state="stopped")
             raise _Abandoned
-        return self._lane.turn_seconds == math.inf or max(wanted, default=0) > self.reports
+        return self._lane.turn_seconds == math.inf or max(wanted, default=0) > self._reports
 
 
-_shared: WeakValueDictionary[Hashable, Job[Any]] = WeakValueDictionary()
-_remembered: deque[Job[Any]] = deque(maxlen=MOST_REMEMBERED)
+_shared: WeakValueDictionary[Hashable, _Job[Any]] = WeakValueDictionary()
+_remembered: deque[_Job[Any]] = deque(maxlen=MOST_REMEMBERED)
 
 
-class Ticket(Generic[Value]):
-    """One visitor's claim on the work named `key`, which is done once for all who ask."""
+class Task(Generic[Value]):
+    """One visitor's handle on the work named `key`, which is done once for all who ask."""
 
     def __init__(
         self,
@@ -131,28 +140,40 @@ class Ticket(Generic[Value]):
         work: Work[Value],
         is_present: Callable[[], bool],
         *,
-        remember: bool,  # whether to keep the result for later visitors
+        remember: bool = False,  # whether to keep the result for later visitors
         lane: Lane = FITS,
+        result: Value | None = None,  # if it is known already
     ) -> None:
         self.is_present = is_present
         self.wanted = math.inf  # how many reports
+        self._source: _Job[Value] | Progress[Value] = Progress("done", result)
+        if result is not None:
+            return
         with _changed:
             job = _shared.get(key)
-            if job is None or job.problem:
-                _shared[key] = job = Job(work, lane)
+            if job is None or job.progress.state in ("stopped", "failed"):
+                _shared[key] = job = _Job(work, lane)
                 job.start()
             if remember and job not in _remembered:
                 _remembered.append(job)
-            self.job: Job[Value] = job
-            job.tickets.add(self)
+            self._source = job
+            job.tasks.add(self)
             _changed.notify_all()
 
+    def look(self) -> Progress[Value]:
+        source = self._source
+        return source if isinstance(source, Progress) else source.look()
+
     def want(self, reports: float) -> None:
+        """The job waits after that many reports, unless somebody else wants more."""
         with _changed:
             self.wanted = reports
             _changed.notify_all()
 
-    def release(self) -> None:
+    def stop(self) -> None:
+        """Keeps what there is. The job goes on only if somebody else wants it."""
         with _changed:
-            self.job.tickets.discard(self)
-            _changed.notify_all()
+            if isinstance(job := self._source, _Job) and job.progress.working:
+                self._source = Progress("stopped", job.progress.value)
+                job.tasks.discard(self)
+                _changed.notify_all()

@@ -1,144 +1,174 @@
-"""What one visitor has: settings, runs and data. Nothing here is shared with another."""
+"""All that one visitor has. Nothing here is shared with another, and nothing uses Streamlit."""
 
-import time
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import cast
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
-import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-
-from pages.state.links import LINK_FIELDS, from_query, to_query
+from pages.live.jobs import Task, Value
+from pages.state.drawing import Drawing, restored_drawing
+from pages.state.links import LINK_FIELDS, from_query, meant_setting, to_query
 from pages.state.own_data import OwnData
+from pages.state.runs import Entry, RunList
+from pages.state.tasks import path_task
 from pages.state.watch import Watch
-from pages.widgets.text import refuse, summary
 from softmax_core.data.built_in import BUILT_IN, built_in
 from softmax_core.data.dataset import Dataset
+from softmax_core.runs.path import LambdaPath, path_settings
 from softmax_core.runs.settings import Settings
 
-MOST_RUNS = 10
-ECHO_SECONDS = 1.5  # for which messages under way may still carry an address that was replaced
+RUN_PAGES = ("train", "draw", "inspect", "compare")  # Their addresses hold settings.
+TRAIN_CHOICES = ("centre",)
+MOST_CHOICES, LONGEST_CHOICE = 40, 6000
 
 
-def _link() -> dict[str, str]:
-    return {name: st.query_params[name] for name in LINK_FIELDS if name in st.query_params}
-
-
-@dataclass
 class Visitor:
-    is_present: Callable[[], bool]
-    settings: Settings = field(default_factory=Settings)  # what the controls show
-    runs: dict[int, Watch] = field(default_factory=dict)  # by number; 0 is the shipped run
-    number: int = 0  # of the run that the pages show
-    data: OwnData = field(default_factory=OwnData)
-    link: dict[str, str] = field(default_factory=dict)  # the address bar, as last seen or written
-    replaced_links: deque[tuple[float, dict[str, str]]] = field(
-        default_factory=lambda: deque(maxlen=8)
-    )
-    problems: list[str] = field(default_factory=list)
+    def __init__(self, is_present: Callable[[], bool]) -> None:
+        self.is_present = is_present
+        self.settings = Settings()  # what Train's controls show
+        self.exploring = False  # whether Train shows the optimum for them, in the run's place
+        self.runs = RunList(is_present)
+        self.network: Watch | None = None
+        self.drawing = Drawing()
+        self.data = OwnData()
+        self.notices: list[str] = []
+        self.page = ""
+        self.next_link: str | None = None
+        self.tasks: dict[str, tuple[Hashable, Task[Any]]] = {}
+        self._choices: dict[str, dict[str, str]] = {}  # by page
+        self._own_links: deque[str] = deque(maxlen=60)  # which Back may bring up again
 
     @property
     def watch(self) -> Watch:
-        return self.runs[self.number]
-
-    def name(self, number: int) -> str:
-        return (
-            f"{f'Run {number}' if number else 'Shipped run'}: {summary(self.runs[number].settings)}"
-        )
+        return self.runs.current.watch
 
     def dataset(self, key: str) -> Dataset | None:
         """None for a file that this visitor has not uploaded."""
         if key in BUILT_IN:
             return built_in(key)
-        known = [self.data.upload, *(watch.dataset for watch in self.runs.values())]
+        known = [self.data.upload, *(entry.watch.dataset for entry in self.runs.entries)]
         return next((dataset for dataset in known if dataset and dataset.key == key), None)
 
-    def train(self, *several: Settings) -> None:
-        """Starts a run, or a race. Any that were under way stop, and stay in the list."""
-        self.problems = []
-        dataset = self.dataset(several[0].data)
-        if dataset is None:
-            return
+    def train(self, *several: Settings) -> list[Entry]:
+        """Starts a run, or a race."""
+        if (dataset := self.dataset(several[0].data)) is None:
+            return []
         if not dataset.has_images:
             several = tuple(replace(settings, features="pixels") for settings in several)
         try:
-            watches = [
-                Watch(dataset, settings, self.is_present, timed=len(several) > 1)
-                for settings in several
-            ]
+            started = self.runs.start(dataset, several)
         except ValueError as problem:
-            self.problems = [str(problem)]
-            return
-        for watch in self.runs.values():
-            if watch.computing:
-                watch.stop()
-        first, shown = max(self.runs) + 1, self.watch.settings
-        kept = [(n, w) for n, w in self.runs.items() if w.run and not (n and w.settings in several)]
-        self.runs = dict([*kept, *enumerate(watches, first)][-MOST_RUNS:])
-        self.number = first + (several.index(shown) if shown in several else 0)
+            self.notices.append(str(problem))
+            return []
+        self.show(self.runs.current)
         self.data.opened_model = None
+        return started
 
-    def show(self, number: int) -> None:
-        self.number, self.settings = number, self.runs[number].settings
+    def show(self, entry: Entry) -> None:
+        self.runs.current, self.settings, self.exploring = entry, entry.watch.settings, False
 
-    def follow_link(self) -> None:
-        """Shows or starts the run that the address names, if the address is new."""
-        link, since = _link(), time.monotonic() - ECHO_SECONDS
-        is_echo = any(when > since and old == link for when, old in self.replaced_links)
-        if link and link != self.link and not is_echo:
-            self.link = link
-            self.settings, problems = from_query(link)
-            if not problems and self.settings != self.watch.settings:
-                known = [n for n, watch in self.runs.items() if watch.settings == self.settings]
-                if known:
-                    self.show(known[-1])
-                else:
-                    self.train(self.settings)
-            self.problems += [
-                f"In the link, {problem} The default is used." for problem in problems
-            ]
+    def task(self, purpose: str, key: Hashable, start: Callable[[], Task[Value]]) -> Task[Value]:
+        """The visitor's one task for that purpose. A new `key` replaces it."""
+        kept = self.tasks.get(purpose)
+        if kept is None or kept[0] != key:
+            self.tasks[purpose] = key, start()
+            if kept:
+                kept[1].stop()
+        return self.tasks[purpose][1]
 
-    def write_link(self, settings: Settings) -> None:
-        if (link := to_query(settings)) != self.link:
-            self.replaced_links.append((time.monotonic(), self.link))
-            self.link = link
-        if _link() != self.link:
-            st.query_params.from_dict(self.link)  # at once: each change is a step for Back
+    def path(self, dataset: Dataset, settings: Settings, *, anew: bool = False) -> Task[LambdaPath]:
+        """The optima for every λ, which Train and Compare share."""
+        purpose = f"path, {settings.parameterization}"
+        if anew:
+            self.tasks.pop(purpose, None)
+        key = dataset, path_settings(settings)
+        return self.task(purpose, key, lambda: path_task(dataset, settings, self.is_present))
 
-    def show_problems(self) -> None:
-        for problem in self.problems:
-            refuse(problem)
-        if self.dataset(self.settings.data) is None:
-            st.warning("This link names a run on an uploaded file. Upload that file to repeat it.")
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.page_link(
-                    "pages/data_page.py", label="Upload the file", icon=":material/upload:"
-                )
-                if st.button("Use MNIST instead"):
-                    self.settings = Settings()
-                    self.write_link(self.settings)
-                    st.rerun()
-            st.stop()
+    # The address: a run's settings, and the page's choices, such as its view or a slider's place.
 
+    @property
+    def choices(self) -> dict[str, str]:
+        return self._choices.setdefault(self.page, {})
 
-def current_visitor() -> Visitor:
-    if "visitor" not in st.session_state:
-        context = get_script_run_ctx()
-        assert context
-        visitor = Visitor(partial(runtime.get_instance().is_active_session, context.session_id))
-        visitor.runs[0] = Watch(built_in("mnist"), Settings(), visitor.is_present)
-        visitor.watch.skip_to_end()
-        st.session_state.visitor = visitor
-    return cast(Visitor, st.session_state.visitor)
+    def choose(self, name: str, value: str) -> None:
+        """A name that starts with _ stays out of the address."""
+        is_known = name in self.choices
+        if len(name + value) <= LONGEST_CHOICE and (is_known or len(self.choices) < MOST_CHOICES):
+            self.choices[name] = value
 
+    def address(self) -> str:
+        link = {}
+        if self.page in RUN_PAGES:
+            names_controls = self.page == "train" or not self.dataset(self.settings.data)
+            link = to_query(self.settings if names_controls else self.watch.settings)
+            if urlencode(link) not in self._own_links:
+                self._own_links.append(urlencode(link))
+        return urlencode(link | {k: v for k, v in self.choices.items() if not k.startswith("_")})
 
-def visitor_on_run_page() -> Visitor:
-    """For pages that show the current run: their address names it, so that a reload restores it."""
-    visitor = current_visitor()
-    visitor.follow_link()
-    visitor.show_problems()
-    visitor.write_link(visitor.watch.settings)
-    return visitor
+    def arrive(self, page: str, query: Mapping[str, str]) -> None:
+        """A link starts its run, unless the visitor has it or has only come back to that link."""
+        self.page, self.notices = page, []
+        settings = self._read(query)
+        if settings and urlencode(to_query(settings)) not in self._own_links:
+            self.train(settings)
+
+    def go_back(self, address: str) -> None:
+        self._choices[self.page] = {k: v for k, v in self.choices.items() if k.startswith("_")}
+        self._read(dict(parse_qsl(address, keep_blank_values=True)))
+
+    def _read(self, query: Mapping[str, str]) -> Settings | None:
+        """Takes over what an address says. Returns its settings if they are sound, and new."""
+        query = {k.lower(): v for k, v in query.items() if not k.startswith(("embed", "utm_"))}
+        link = {k: query.pop(k) for k in LINK_FIELDS if k in query and self.page in RUN_PAGES}
+        if query:
+            self.choices.clear()
+        for name, value in query.items():
+            meant = self.page in RUN_PAGES and meant_setting(name)
+            if meant or (self.page == "train" and name not in TRAIN_CHOICES):
+                hint = f" Did you mean “{meant}”?" if meant else ""
+                self.notices.append(f"In the link, “{name[:40]}” is not a setting.{hint}")
+            elif not name.startswith("_"):
+                self.choose(name, value)
+        if not link:
+            return None
+        (self.settings, problems), self.exploring = from_query(link), False
+        self.notices += [f"In the link, {problem} The default is used." for problem in problems]
+        if known := self.runs.find(self.settings):
+            self.show(known)
+        return None if known or problems else self.settings
+
+    # The browser keeps a memento, which restores the visitor after a reload or a restart.
+
+    def memento(self) -> dict[str, Any]:
+        return {
+            "page": self.page,
+            "address": self.address(),
+            "own_links": list(self._own_links),
+            "runs": self.runs.memento(),
+            "network": self.network and self.network.memento(),
+            "drawing": self.drawing.memento(),
+            "has_opened_model": self.data.opened_model is not None,
+        }
+
+    def restore(self, memento: dict[str, Any], address: str) -> None:
+        query = dict(parse_qsl(address, keep_blank_values=True))
+        self.drawing = restored_drawing(memento["drawing"])
+        lost = self.runs.restore(memento["runs"], self.dataset)
+        if network := memento["network"]:
+            settings = Settings(**network["settings"])
+            self.network = Watch(built_in("mnist"), settings, self.is_present)
+            self.network.restore(network)
+        self._own_links.clear()
+        if (memento["page"], dict(parse_qsl(memento["address"], True))) == (self.page, query):
+            self._own_links.extend(map(str, memento["own_links"]))
+            self.settings = self.watch.settings
+        else:  # not a reload, but another link opened in the same tab
+            self.show(self.runs.entries[0] if self.page == "train" else self.runs.current)
+        self.arrive(self.page, query)
+        self._own_links.extend(map(str, memento["own_links"]))
+        if lost := lost + ["the model that you opened"] * bool(memento["has_opened_model"]):
+            self.notices.append(
+                f"Uploads are not kept, so these could not be restored: {'; '.join(lost)}. "
+                "Upload the files again on Your data."
+            )

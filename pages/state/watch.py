@@ -1,42 +1,54 @@
-"""One visitor's view of a run that others may share: play, pause, step, stop and scrub."""
+"""One visitor's place in a run that others may share: play, pause, step, stop and scrub."""
 
 import math
 import time
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
 
-from pages.live.jobs import FITS, QUICK_FITS, Job, Ticket, Value
-from softmax_core.data.built_in import BUILT_IN
+from pages.live.jobs import Progress
+from pages.state.tasks import run_task
 from softmax_core.data.dataset import Dataset
-from softmax_core.runs.opening import opening_run
 from softmax_core.runs.run import Run
 from softmax_core.runs.settings import Settings
-from softmax_core.runs.split import split_sizes
-from softmax_core.runs.training import train
 
-QUICK_VALUES = 500_000_000  # read in the whole fit: about half a second's work
 REPLAY_SECONDS = 4
 SLOWEST_REPLAY = 5  # iterations a second
 SHORTEST_SECONDS = 0.5  # Even an instant fit is seen to move.
 
+State = Literal["waiting", "training", "replaying", "paused", "finished", "failed"]
 
-def ticket_for(
-    work: Callable[[Dataset, Settings, Callable[[Value], None]], Value],
-    dataset: Dataset,
-    settings: Settings,
-    is_present: Callable[[], bool],
-) -> Ticket[Value]:
-    """Queues a run or a sweep. Each upload is its own data set, so its jobs are never shared."""
-    rows, _ = split_sizes(dataset, settings)  # Refuses at once what the job would refuse later.
-    is_quick = rows * dataset.inputs[:1].size * settings.iterations < QUICK_VALUES
-    return Ticket(
-        (work, dataset, settings),
-        partial(work, dataset, settings),
-        is_present,
-        remember=dataset.key in BUILT_IN,
-        lane=QUICK_FITS if is_quick else FITS,
-    )
+
+@dataclass(frozen=True)
+class Sight:
+    """How a watched run stood when it was looked at."""
+
+    settings: Settings
+    dataset: Dataset
+    state: State
+    run: Run | None  # all that is computed
+    shown: Run | None  # the same, up to the visitor's place in it
+    moving: bool  # whether `shown` will change by itself
+    progress: Progress[Run]
+
+    @property
+    def iteration(self) -> int:
+        return self.shown.last.iteration if self.shown else 0
+
+    @property
+    def last_iteration(self) -> int:
+        ended = self.run and self.run.outcome
+        return max(1, self.run.last.iteration) if self.run and ended else self.settings.iterations
+
+
+@dataclass(frozen=True)
+class _Playhead:
+    position: float  # an iteration: where it is held, or where it began to play
+    began: float | None  # None while it is held
+    replay: bool = False
+    furthest: int = 0  # that the visitor has seen
+    end: int | None = None  # where the visitor stopped the run
+    restored: bool = False  # It had finished before a reload, and is being computed again.
 
 
 class Watch:
@@ -50,119 +62,120 @@ class Watch:
     ) -> None:
         """A `timed` run is never the shipped one, whose seconds are from another machine."""
         self.dataset, self.settings = dataset, settings
-        self.problem: str | None = None
-        self._ticket: Ticket[Run] | None = None
-        self._run = opening_run() if settings == Settings() and not timed else None
-        if self._run is None:
-            self._ticket = ticket_for(train, dataset, settings, is_present)
-        self._seen_whole = False
-        self._held_at: float | None = None  # the iteration shown, while paused or scrubbing
-        self._shown: Run | None = None
-        self._play_from(0)
+        self._task = run_task(dataset, settings, is_present, timed=timed)
+        self._head = _Playhead(0, time.monotonic(), replay=not self._task.look().working)
+        self._cuts: dict[tuple[Run, float, bool], Run] = {}
+
+    def look(self, held_at: float | None = None) -> Sight:
+        """`held_at` is where a finger holds the timeline."""
+        head, progress = self._head, self._task.look()
+        if held_at is not None:
+            head = replace(head, position=self._recorded(held_at), began=None)
+        run = progress.value
+        if run and head.end is not None and run.last.iteration >= head.end:
+            run = self._cut(run, head.end, stopped=True)
+        elif run and progress.state in ("stopped", "failed"):
+            run = self._cut(run, math.inf, stopped=True)
+        computing = progress.working and not (run and run.outcome)
+
+        position = head.position
+        if run and head.began is not None:
+            length = run.last.iteration
+            seconds = min(REPLAY_SECONDS, length / SLOWEST_REPLAY) if head.replay else 0
+            position += length * (time.monotonic() - head.began) / max(seconds, SHORTEST_SECONDS)
+        shown = run and (self._cut(run, position) if head.began is None else run.until(position))
+
+        state: State
+        if shown is run and not computing:
+            state, moving = "failed" if progress.state == "failed" else "finished", False
+        elif head.began is None:
+            state, moving = "paused", computing and (not run or run.last.iteration < position)
+        else:
+            state = "replaying" if head.replay else "waiting" if progress.ahead else "training"
+            moving = True
+        return Sight(self.settings, self.dataset, state, run, shown, moving, progress)
 
     @property
-    def run(self) -> Run | None:
-        """All that is computed so far."""
-        if ticket := self._ticket:
-            ended = ticket.job.ended  # read first: the value is final once this is set
-            self._run = ticket.job.value
-            if ended:
-                self._ticket, self.problem = None, ticket.job.problem
-                self._end()
-        return self._run
+    def is_stopped(self) -> bool:
+        return self._head.end is not None
 
-    @property
-    def shown(self) -> Run | None:
-        """The run up to the visitor's place in it."""
-        if (run := self.run) is None:
-            return None
-        position = self._held_at
-        if position is None:
-            seconds = (
-                min(REPLAY_SECONDS, run.last.iteration / SLOWEST_REPLAY)
-                if self.replaying
-                else SHORTEST_SECONDS
-            )
-            share = (time.monotonic() - self._began) / max(seconds, 0.01)
-            position = self._origin + share * run.last.iteration
-        self._shown = run.until(position)
-        self._seen_whole |= self._shown.outcome is not None
-        return self._shown
+    def _cut(self, run: Run, iteration: float, *, stopped: bool = False) -> Run:
+        """The same object each time, so that its model and test accuracy are worked out once."""
+        key = run, iteration, stopped
+        if (cut := self._cuts.get(key)) is None:
+            cut = run.until(iteration)
+            if stopped and not cut.outcome:
+                cut = replace(cut, outcome="stopped")
+            self._cuts = dict([*self._cuts.items(), (key, cut)][-3:])
+        return cut
 
-    @property
-    def computing(self) -> bool:
-        _ = self.run  # notices a job that has ended
-        return self._ticket is not None
-
-    @property
-    def paused(self) -> bool:
-        return self._held_at is not None
-
-    @property
-    def moving(self) -> bool:
-        """Whether what is shown will change by itself."""
-        if self._held_at is not None:
-            return self.computing and (
-                self._run is None or self._run.last.iteration < self._held_at
-            )
-        return self.computing or self._shown is not self._run
-
-    @property
-    def job(self) -> Job[Run] | None:
-        return self._ticket.job if self._ticket else None
-
-    @property
-    def ahead(self) -> int:
-        """Runs before this one in the queue."""
-        return self._ticket.job.ahead if self._ticket else 0
-
-    @property
-    def audience(self) -> int:
-        """How many visitors share the computation."""
-        return len(self._ticket.job.tickets) if self._ticket else 1
+    def _recorded(self, wanted: float) -> int:
+        """The snapshot at or beyond `wanted`, so that a key press always gets somewhere."""
+        sight = self.look()
+        recorded = [at.iteration for at in sight.run.snapshots] if sight.run else [0]
+        if wanted < sight.iteration:
+            return max((i for i in recorded if i <= wanted), default=0)
+        return min((i for i in recorded if i >= wanted), default=recorded[-1])
 
     def pause(self) -> None:
-        self._go_to(shown.last.iteration if (shown := self.shown) else 0)
+        if (sight := self.look()).moving:
+            self._move(sight.iteration, playing=False)
 
     def step(self) -> None:
-        self._go_to(shown.last.iteration + 1 if (shown := self.shown) else 0)
+        self._move(self.look().iteration + 1, playing=False)
 
-    def scrub(self, snapshot: int) -> None:
-        if run := self.run:
-            self._go_to(run.snapshots[min(snapshot, len(run.snapshots) - 1)].iteration)
-
-    def skip_to_end(self) -> None:
-        """Shows all that there is, and follows whatever is still to come."""
-        self._play_from(math.inf)
-        self._seen_whole = not self.computing
-
-    def _go_to(self, iteration: float) -> None:
-        self._held_at = iteration
-        if self._ticket:
-            self._ticket.want(iteration + 1)  # The first report is iteration 0.
+    def scrub(self, iteration: float) -> None:
+        self._move(self._recorded(iteration), playing=False)
 
     def play(self) -> None:
         """Resumes or, from the end, replays."""
-        shown = self.shown
-        self._play_from(shown.last.iteration if shown and not shown.outcome else 0)
+        sight = self.look()
+        self._move(sight.iteration if sight.state == "paused" else 0, playing=True)
+
+    def rewind(self) -> None:
+        self._move(0, playing=True)
+
+    def skip_to_end(self) -> None:
+        """Shows all that there is, and follows whatever is still to come."""
+        self._move(math.inf, playing=True)
 
     def stop(self) -> None:
-        """Ends the run where it is shown or, if it has been seen to its end, skips there."""
-        shown = self.shown
-        if self._ticket:
-            self._ticket.release()
-        if not self._seen_whole:
-            self._ticket, self._run = None, shown
-            self.problem = None if shown else "Stopped before it began."
-            self._end()
+        """Ends the run at the furthest point seen. A run that has reached its end stays whole."""
+        sight = self.look()
+        if sight.progress.working and self._head.end is None:
+            self._task.stop()
+            self._head = replace(self._head, end=max(self._head.furthest, sight.iteration))
         self.skip_to_end()
 
-    def _play_from(self, iteration: float) -> None:
-        self.replaying = not self.computing
-        self._held_at, self._origin, self._began = None, iteration, time.monotonic()
-        if self._ticket:
-            self._ticket.want(math.inf)
+    def give_way(self) -> None:
+        """Stops for another run's sake, unless it is only catching up with what was seen."""
+        if self._head.restored:
+            self.skip_to_end()
+        else:
+            self.stop()
 
-    def _end(self) -> None:
-        if self._run and not self._run.outcome:
-            self._run = replace(self._run, outcome="stopped")
+    def _move(self, iteration: float, *, playing: bool) -> None:
+        sight, head = self.look(), self._head
+        self._head = replace(
+            head,
+            position=iteration,
+            began=time.monotonic() if playing else None,
+            replay=bool(sight.run and sight.run.outcome),
+            furthest=max(head.furthest, sight.iteration),
+        )
+        wanted = math.inf if playing else max(iteration, self._head.furthest)
+        self._task.want((wanted if head.end is None else head.end) + 1)  # Iteration 0 counts too.
+
+    def memento(self) -> dict[str, Any]:
+        sight, head = self.look(), self._head
+        paused_at = sight.iteration if sight.state == "paused" else None
+        place = {"paused_at": paused_at, "furthest": head.furthest, "end": head.end}
+        place["finished"] = head.restored or bool(sight.run and sight.run.outcome)
+        return {"settings": asdict(self.settings), "data": self.dataset.title, **place}
+
+    def restore(self, memento: dict[str, Any]) -> None:
+        """The same settings give the same run, so only the visitor's place in it was kept."""
+        paused_at, end = memento["paused_at"], memento["end"]
+        furthest, end = int(memento["furthest"]), None if end is None else int(end)
+        self._head = _Playhead(0, None, furthest=furthest, end=end, restored=memento["finished"])
+        self._move(math.inf if paused_at is None else int(paused_at), playing=paused_at is None)

@@ -1,10 +1,14 @@
 """How the app words things, and how it keeps visitors' text from turning into markup."""
 
-import math
+import os
 import re
+import shlex
+import subprocess
+import sys
 
 import streamlit as st
 
+from softmax_core.pictures.numbers import lam_text
 from softmax_core.runs.settings import Settings
 
 SOLVERS = {
@@ -27,22 +31,6 @@ def refuse(problem: ValueError | str) -> None:
     st.error(plain(str(problem)), icon=":material/error:")
 
 
-def lam_text(lam: float) -> str:
-    """As people write it: 0.01, 1e-4, 2.2e-3."""
-    if lam == 0 or lam >= 0.01:
-        return f"{lam:g}"
-    mantissa, exponent = f"{lam:e}".split("e")
-    return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
-
-
-def loss_text(loss: float) -> str:
-    return f"{loss:.4f}" if 0.01 < loss < 1000 else f"{loss:.3g}"
-
-
-def percent(share: float | None, places: int = 2) -> str:
-    return "–" if share is None or math.isnan(share) else f"{share:.{places}%}"
-
-
 def summary(settings: Settings) -> str:
     if settings.width:
         return f"{settings.width} hidden units, {settings.activation}"
@@ -50,3 +38,9 @@ def summary(settings: Settings) -> str:
     if settings.features != "pixels":
         parts.append(FEATURES[settings.features].lower())
     return ", ".join(parts)
+
+
+def python_command(arguments: str) -> str:
+    """With the interpreter that has this project, which is often not the `python` on the PATH."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return f"{join([sys.executable])} {arguments}"

@@ -1,1 +1,1 @@
-"""Weights, digits and curves as images."""
+"""Pure drawing, from plain values: HTML for pages and notebooks, and Matplotlib for slides."""

@@ -10,17 +10,18 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from softmax_core.arrays import Ints
-from softmax_core.data.encoding import TableEncoding
+from softmax_core.arrays import Floats, Ints
+from softmax_core.pictures.fonts import find_glyphs
 from softmax_core.pictures.png import PENALTY, TRAINING, VALIDATION
 from softmax_core.pictures.weights import COLOUR_MAP, colour_limit, drawn, strongest_features
-from softmax_core.runs.run import Run
-from softmax_core.runs.sweep import Sweep, best_on_validation
+from softmax_core.solvers.snapshot import Snapshot
 
 LABEL_SIZE = 15
 
 
-def figure_bytes(figure: Figure, file_format: str) -> bytes:
+def figure_bytes(figure: Figure, file_format: str, title: str = "") -> bytes:
+    figure.suptitle(title, fontsize=13, parse_math=False, wrap=True)
+    find_glyphs(figure)
     file = io.BytesIO()
     figure.savefig(file, format=file_format, dpi=192)
     return file.getvalue()
@@ -46,14 +47,14 @@ def _name_ticks(axes: Axes, across: Sequence[str], down: Sequence[str]) -> None:
     axes.set_yticks(range(len(down)), [name[:30] for name in down], **style)
 
 
-def loss_figure(run: Run) -> Figure:
+def loss_figure(snapshots: Sequence[Snapshot]) -> Figure:
     axes = (figure := _slide()).subplots()
-    x, J, data = np.array([(s.iteration, s.loss, s.data_loss) for s in run.snapshots]).T
+    x, J, data = np.array([(s.iteration, s.loss, s.data_loss) for s in snapshots]).T
     axes.plot(x, data, color=TRAINING, linewidth=2.5, label="Training data loss")
     axes.plot(x, J, color=PENALTY, linewidth=2, label="J = data loss + penalty")
     axes.fill_between(x, data, J, color=PENALTY, alpha=0.25, linewidth=0, label="Penalty")
-    if run.last.validation_loss is not None:
-        validation = np.array([s.validation_loss for s in run.snapshots])
+    if snapshots[-1].validation_loss is not None:
+        validation = np.array([s.validation_loss for s in snapshots])
         axes.plot(
             x, validation, "--", color=VALIDATION, linewidth=2.5, label="Validation data loss"
         )
@@ -63,20 +64,22 @@ def loss_figure(run: Run) -> Figure:
     return figure
 
 
-def weights_figure(run: Run) -> Figure:
-    figure, model, names = _slide(), run.model, run.dataset.class_names
-    if isinstance(model.features, TableEncoding):
-        shown, limit = strongest_features(model.W), colour_limit(model.W)
+def weights_figure(
+    W: Floats, names: Sequence[str], feature_names: Sequence[str] | None, behind: Floats | None
+) -> Figure:
+    figure = _slide()
+    if feature_names is not None:
+        shown, limit = strongest_features(W), colour_limit(W)
         axes = figure.subplots()
-        axes.imshow(model.W[:, shown], COLOUR_MAP, vmin=-limit, vmax=limit, aspect="auto")
+        axes.imshow(W[:, shown], COLOUR_MAP, vmin=-limit, vmax=limit, aspect="auto")
         _label(axes, "Feature", "Class")
-        _name_ticks(axes, [model.features.feature_names[j] for j in shown], names)
+        _name_ticks(axes, [feature_names[j] for j in shown], names)
     else:
         rows = max(1, round((len(names) / 2.5) ** 0.5))
         grid = figure.subplots(rows, -(-len(names) // rows), squeeze=False)
         for axes in grid.flat:
             axes.set_axis_off()
-        pictures, limit = drawn(model.W, run.dataset.class_means)
+        pictures, limit = drawn(W, behind)
         for axes, name, picture in zip(grid.flat, names, pictures, strict=False):
             axes.imshow(picture, COLOUR_MAP, vmin=0, vmax=254, interpolation="none")
             axes.set_title(name[:30], fontsize=36 / rows, parse_math=False)
@@ -98,14 +101,12 @@ def confusion_figure(confusion: Ints, names: Sequence[str]) -> Figure:
     return figure
 
 
-def sweep_figure(runs: Sweep) -> Figure:
+def sweep_figure(lams: Sequence[float], training: Floats, validation: Floats) -> Figure:
+    """Of the data losses at each λ."""
     axes = (figure := _slide()).subplots()
-    lams, training, validation = np.array(
-        [(r.settings.lam, r.last.data_loss, r.last.validation_loss) for r in runs]
-    ).T
-    axes.plot(lams, training, "o-", color=TRAINING, linewidth=2.5, label="Training")
-    axes.plot(lams, validation, "s--", color=VALIDATION, linewidth=2.5, label="Validation")
-    best = best_on_validation(runs).settings.lam
+    axes.plot(lams, training, color=TRAINING, linewidth=2.5, label="Training")
+    axes.plot(lams, validation, "--", color=VALIDATION, linewidth=2.5, label="Validation")
+    best = lams[int(validation.argmin())]
     axes.axvline(best, color="grey", linestyle=":", label=f"Best on validation: λ = {best:g}")
     axes.set_xscale("log")
     axes.legend(fontsize=13, frameon=False)

@@ -10,7 +10,7 @@ from softmax_core.arrays import Bytes, Floats
 from softmax_core.pictures.weights import PALETTE
 
 # Mid-tones, readable on light and on dark.
-TRAINING, VALIDATION, PENALTY = "#3f7fc4", "#e8871e", "#9168c0"
+TRAINING, VALIDATION, PENALTY, GREY = "#3f7fc4", "#e8871e", "#9168c0", "#7d8591"
 CLASS_COLOURS = (
     *("#3f7fc4", "#e8871e", "#3a9d5d", "#d9484a", "#9168c0"),
     *("#a3714e", "#d965ac", "#7d8591", "#a9a621", "#1fa9ba"),

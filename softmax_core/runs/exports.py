@@ -14,8 +14,9 @@ from softmax_core.data.built_in import BUILT_IN
 from softmax_core.data.encoding import TableEncoding
 from softmax_core.digits.features import BENDS, DIRECTIONS, GRID
 from softmax_core.models.model import Model
-from softmax_core.runs.run import FIGURES, Run
+from softmax_core.runs.run import Run
 from softmax_core.runs.settings import Settings, differences
+from softmax_core.solvers.snapshot import FIGURES
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,6 +1,7 @@
 """A run: its settings, and a snapshot per recorded iteration. Every page is a view of runs."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -15,44 +16,23 @@ from softmax_core.digits.features import ImageFeatures
 from softmax_core.maths.network import layers
 from softmax_core.maths.softmax import softmax
 from softmax_core.models.model import Model
-from softmax_core.runs.settings import Settings
+from softmax_core.pictures import markup
+from softmax_core.pictures.curves import curves, run_figures
+from softmax_core.pictures.standalone import with_styles
+from softmax_core.pictures.weight_tiles import hidden_units, weights_view
+from softmax_core.runs.settings import Settings, differences
 from softmax_core.solvers.driver import Outcome
+from softmax_core.solvers.snapshot import Snapshot
 
 
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    iteration: int
-    seconds: float  # of fitting, without pauses, queues or validation
-    data_loss: float
-    penalty: float
-    accuracy: float
-    validation_loss: float | None  # cross-entropy alone, like data_loss
-    validation_accuracy: float | None
-    params: Floats
-
-    @property
-    def loss(self) -> float:
-        return self.data_loss + self.penalty
-
-
-FIGURES = (
-    "iteration",
-    "seconds",
-    "data_loss",
-    "penalty",
-    "accuracy",
-    "validation_loss",
-    "validation_accuracy",
-)
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Run:
     settings: Settings
     dataset: Dataset
     features: ImageFeatures | TableEncoding
     snapshots: tuple[Snapshot, ...]
     outcome: Outcome | None = None  # None while it lasts
+    advice: str | None = None  # if it ended badly
 
     @property
     def last(self) -> Snapshot:
@@ -64,7 +44,7 @@ class Run:
         return (
             self
             if count >= len(self.snapshots)
-            else replace(self, snapshots=self.snapshots[:count], outcome=None)
+            else replace(self, snapshots=self.snapshots[:count], outcome=None, advice=None)
         )
 
     @cached_property
@@ -92,3 +72,46 @@ class Run:
     @cached_property
     def test_accuracy(self) -> float:
         return float(np.mean(self.test_probabilities().argmax(axis=1) == self.dataset.test_labels))
+
+    @property
+    def feature_names(self) -> list[str] | None:
+        """Of a table's columns; None for images."""
+        return self.features.feature_names if isinstance(self.features, TableEncoding) else None
+
+    @property
+    def class_means(self) -> Floats | None:
+        return self.dataset.class_means if self.dataset.has_images else None
+
+    def centred(self) -> Self:
+        """The same model, with its last weights shifted to sum to zero over the classes."""
+        last = replace(self.last, params=self.last.params - self.last.params.mean(axis=0))
+        return replace(self, snapshots=(*self.snapshots[:-1], last))
+
+    def weights_html(self, captions: Sequence[str] = ()) -> str:
+        if hidden := self.model.hidden:
+            return hidden_units(hidden.W)
+        names = self.dataset.class_names
+        return weights_view(self.model.W, names, self.feature_names, self.class_means, captions)
+
+    def html(self, last_iteration: int | None = None) -> str:
+        """Its curves, figures and weights."""
+        return markup.beside(
+            curves(self.snapshots, last_iteration or self.last.iteration, readable=False),
+            run_figures(self.last, self.test_accuracy if self.outcome else None)
+            + self.weights_html(),
+        )
+
+    def _repr_html_(self) -> str:
+        return with_styles(markup.note(repr(self)) + self.html())
+
+    def __repr__(self) -> str:
+        names = ["lam", *differences([self.settings, Settings()])]
+        settings = ", ".join(
+            f"{name}={getattr(self.settings, name)!r}" for name in dict.fromkeys(names)
+        )
+        progress = (
+            f"iteration {self.last.iteration}, J = {self.last.loss:.6g}" if self.snapshots else ""
+        )
+        return (
+            f"<Run on {self.dataset.title} ({settings}): {self.outcome or 'under way'}, {progress}>"
+        )

@@ -8,18 +8,35 @@ import numpy as np
 
 from softmax_core.arrays import Floats, Ints
 from softmax_core.data.dataset import Dataset
+from softmax_core.data.encoding import TableEncoding
+from softmax_core.digits.features import ImageFeatures
 from softmax_core.maths.network import NetworkObjective
 from softmax_core.maths.objective import Differentiable, Objective, Point
 from softmax_core.maths.parallel import parallel_map
 from softmax_core.maths.terms import cross_entropy
-from softmax_core.runs.run import Run, Snapshot
+from softmax_core.runs.run import Run
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import split
 from softmax_core.solvers.driver import DEFAULT_TOL, Method, minimise
+from softmax_core.solvers.snapshot import Snapshot
 
 MOST_SNAPSHOTS, FEWEST_SNAPSHOTS = 256, 16
 MOST_SNAPSHOT_VALUES = 2_500_000
 BATCH = 8  # of quick iterations, which share one pass over the validation rows
+
+
+def objectives(
+    dataset: Dataset, settings: Settings
+) -> tuple[Differentiable, Differentiable, ImageFeatures | TableEncoding]:
+    """J on the training rows and on the validation rows, and the features that both use."""
+    parts, classes = split(dataset, settings), len(dataset.class_names)
+    shared = parts.X, parts.y, classes, settings.lam
+    objective: Differentiable = (
+        NetworkObjective(*shared, settings.width, settings.activation, settings.seed)
+        if settings.width
+        else Objective(*shared, settings.parameterization, settings.intercept)
+    )
+    return objective, replace(objective, X=parts.validation_X, y=parts.validation_y), parts.features
 
 
 def train(
@@ -31,15 +48,8 @@ def train(
 ) -> Run:
     """`on_iteration` gets the run so far. It may block, to pause, or raise, to stop."""
     settings = replace(settings, data=dataset.key)
-    parts, classes = split(dataset, settings), len(dataset.class_names)
-    shared = parts.X, parts.y, classes, settings.lam
-    objective: Differentiable = (
-        NetworkObjective(*shared, settings.width, settings.activation, settings.seed)
-        if settings.width
-        else Objective(*shared, settings.parameterization, settings.intercept)
-    )
-    validation = replace(objective, X=parts.validation_X, y=parts.validation_y)
-    run = Run(settings, dataset, parts.features, ())
+    objective, validation, features = objectives(dataset, settings)
+    run = Run(settings, dataset, features, ())
     seconds, since = 0.0, time.perf_counter()
 
     unvalidated: list[Snapshot] = []
@@ -76,18 +86,25 @@ def _accuracy(scores: Floats, y: Ints) -> float:
     return float(np.mean(right if np.count_nonzero(best) == len(y) else right / best.sum(axis=1)))
 
 
-def _validated(snapshots: list[Snapshot], validation: Differentiable) -> list[Snapshot]:
-    y = validation.y
-    if not (snapshots and len(y)):
-        return snapshots
-    each = validation.scores_at_each([snapshot.params for snapshot in snapshots])
+def measure(objective: Differentiable, several: list[Floats]) -> list[tuple[float, float]]:
+    """The data loss and the accuracy of each set of parameters, in one pass over the rows."""
+    y, each = objective.y, objective.scores_at_each(several)
 
-    def validated(i: int) -> Snapshot:
+    def figures(i: int) -> tuple[float, float]:
         scores = np.asfortranarray(each[i])
-        loss, accuracy = cross_entropy(scores, y)[0] / len(y), _accuracy(scores, y)
-        return replace(snapshots[i], validation_loss=loss, validation_accuracy=accuracy)
+        return cross_entropy(scores, y)[0] / len(y), _accuracy(scores, y)
 
-    return parallel_map(validated, range(len(snapshots)))
+    return parallel_map(figures, range(len(several)))
+
+
+def _validated(snapshots: list[Snapshot], validation: Differentiable) -> list[Snapshot]:
+    if not (snapshots and len(validation.y)):
+        return snapshots
+    figures = measure(validation, [snapshot.params for snapshot in snapshots])
+    return [
+        replace(snapshot, validation_loss=loss, validation_accuracy=accuracy)
+        for snapshot, (loss, accuracy) in zip(snapshots, figures, strict=True)
+    ]
 
 
 def _thinned(snapshots: tuple[Snapshot, ...]) -> tuple[Snapshot, ...]:

@@ -4,8 +4,8 @@ import argparse
 
 from softmax_core.assets import asset
 from softmax_core.data.mnist import load_mnist, mnist
-from softmax_core.runs.opening import save_opening_run
 from softmax_core.runs.settings import Settings
+from softmax_core.runs.shipped import build_opening_run, build_paths
 from softmax_core.runs.training import train
 from softmax_core.shipping.handwriting import fit_handwriting
 from softmax_core.shipping.pen_digits import read_pen_digits
@@ -17,7 +17,8 @@ try:
 except ValueError as problem:
     parser.error(str(problem))
 
-save_opening_run(train(mnist(), Settings()))
+build_opening_run()
+build_paths()
 train(mnist(), Settings(solver="auto", validation_size=0)).model.save(asset("models", "pixels.npz"))
 handwriting = fit_handwriting(load_mnist()[0], written)
 handwriting.save(asset("models", "handwriting.npz"))

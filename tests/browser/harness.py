@@ -4,7 +4,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,7 +48,6 @@ def server(command=COMMAND, host=None, cwd=ROOT, env=None):
     with NamedTemporaryFile() as log:
         process = subprocess.Popen([*command, *flags], cwd=cwd, env=env, stdout=log, stderr=log)
         try:
-            time.sleep(0.3)  # The command first listens for a moment itself, to try the port.
             wait_until(
                 lambda: process.poll() is not None or is_listening(host or "127.0.0.1", port)
             )
@@ -79,29 +77,31 @@ def button(page, name):
 
 
 def choose(page, name):
-    """A pill, or a segment of a segmented control."""
-    page.locator("[data-testid=stButtonGroup] button").filter(has_text=name).first.click()
+    """A chip, or a segment of a segmented control: ours or Streamlit's."""
+    groups = ".chip, .segments button, [data-testid=stButtonGroup] button"
+    page.locator(groups).filter(has_text=name).first.click()
 
 
 def go_to(page, title):
     page.get_by_role("link", name=title).first.click()
 
 
-def canvas_corner(page):
-    canvas = page.locator(".st-key-canvas canvas.upper-canvas")
-    canvas.scroll_into_view_if_needed()
-    page.wait_for_timeout(300)  # The canvas takes a moment to arm its pen.
-    box = canvas.bounding_box()
-    return box["x"], box["y"]
+def on_pad(page, stroke):
+    """Where a stroke's points lie on the screen."""
+    pad = page.locator(".st-key-canvas canvas")
+    pad.scroll_into_view_if_needed()
+    box = pad.bounding_box()
+    zoom = box["height"] / float(pad.get_attribute("data-height"))
+    return [(box["x"] + zoom * x, box["y"] + zoom * y) for x, y in stroke]
 
 
 def draw(page, strokes, lift=True, steps=3):
-    left, top = canvas_corner(page)
-    for (x, y), *rest in strokes:
+    for stroke in strokes:
         page.mouse.up()
-        page.mouse.move(left + x, top + y)
+        first, *rest = on_pad(page, stroke)
+        page.mouse.move(*first)
         page.mouse.down()
-        for x, y in rest:
-            page.mouse.move(left + x, top + y, steps=steps)
+        for point in rest:
+            page.mouse.move(*point, steps=steps)
     if lift:
         page.mouse.up()

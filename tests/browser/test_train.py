@@ -3,9 +3,9 @@ import re
 from urllib.parse import parse_qsl
 
 from playwright.sync_api import expect
+from softmax_core.runs.opening import opening_run
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from softmax_core.runs.opening import opening_run
 from tests.browser import harness
 from tests.browser.harness import button, choose, go_to, status
 from tests.waiting import wait_until

@@ -4,14 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image
+from softmax_core.runs.opening import opening_run
+from softmax_core.runs.sweep import sweep
 
 from softmax_core.data.built_in import built_in
 from softmax_core.pictures import figures
 from softmax_core.pictures.strokes import as_strokes
 from softmax_core.pictures.weights import drawn
-from softmax_core.runs.opening import opening_run
 from softmax_core.runs.settings import Settings
-from softmax_core.runs.sweep import sweep
 
 
 def test_weight_images_share_one_scale_centred_on_zero():

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
+from softmax_core.runs.opening import opening_run
+from softmax_core.runs.sweep import LAMS, best_on_validation, sweep
 
 from pages.state.presets import PRESETS
 from softmax_core.data.built_in import built_in
 from softmax_core.data.mnist import mnist
-from softmax_core.runs.opening import opening_run
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import split_rows
-from softmax_core.runs.sweep import LAMS, best_on_validation, sweep
 from softmax_core.runs.training import MOST_SNAPSHOTS, train
 from tests.oracles import true_loss
 

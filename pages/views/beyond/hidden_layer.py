@@ -1,94 +1,69 @@
 """Train a hidden layer live, and draw for it."""
 
-from copy import copy
 from dataclasses import replace
-from typing import Any, get_args
+from typing import get_args
 
-import numpy as np
-import streamlit as st
-
-from pages.state.visitor import current_visitor
+from pages.live.channel import Action, Slots
+from pages.state.visitor import Visitor
 from pages.state.watch import Watch
-from pages.widgets import markup
-from pages.widgets.answers import answer
-from pages.widgets.canvas import canvas, live_answers
-from pages.widgets.ink import Answers, Drawing
-from pages.widgets.live_run import live_run
+from pages.widgets.explanation import answer
+from pages.widgets.form import Form, button
+from pages.widgets.pad import drawn_so_far, pad
+from pages.widgets.playback import look, playback
 from softmax_core.data.mnist import mnist
 from softmax_core.ladder.rungs import HIDDEN_LAYER
 from softmax_core.maths.network import Activation
-from softmax_core.runs.run import Run
+from softmax_core.pictures.curves import curves, run_figures
+from softmax_core.pictures.markup import note
+from softmax_core.runs.settings import Settings
 
-UNITS_SHOWN = 32
-
-
-def _units(shown: Run) -> str:
-    assert shown.model.hidden
-    W = shown.model.hidden.W
-    sizes = np.linalg.norm(W, axis=1)
-    units = np.flatnonzero(sizes > sizes.max() / 10)[:UNITS_SHOWN]  # Weight decay empties some.
-    images, limit = markup.signed(
-        W[units], (f"Weights of hidden unit {unit + 1}" for unit in units)
-    )
-    notice = (
-        f"{len(units)} of the {len(W)} hidden units. They learn parts of strokes, not whole digits."
-    )
-    return (
-        markup.tiles(images, [""] * len(images), 8)
-        + markup.legend(limit, "damps", "excites")
-        + markup.note(notice)
-    )
+WIDTHS, FIRST_WIDTH = (16, 32, 64, 128, 256, 512), 64  # A small one, since it starts by itself.
+IDEA = (
+    "One layer of learned features under the same softmax and the same loss: "
+    "p = softmax(W f(W₁x + b₁) + b). An iteration is one pass over the digits, in mini-batches."
+)
 
 
-@st.fragment
-def _training(watch: Watch) -> None:
-    live_run(watch, "An iteration is one pass over the training digits, in mini-batches.", _units)
+def _settings(form: Form) -> Settings:
+    width = form.slider("width", "Hidden units", WIDTHS, FIRST_WIDTH)
+    activation = form.segments("activation", "Activation", {f: f for f in get_args(Activation)})
+    return replace(HIDDEN_LAYER, width=width, activation=activation)
 
 
-@st.fragment
-def _drawing(watch: Watch) -> None:
-    left, right = st.columns([1, 3], gap="medium")
-    with left:
-        canvas("network")
+def network(visitor: Visitor) -> Watch:
+    """The view opens on a network in training, which all visitors share."""
+    if visitor.network is None:
+        visitor.network = Watch(mnist(), _settings(Form(visitor.choices)), visitor.is_present)
+    return visitor.network
 
-    def answer_to(drawing: Drawing) -> Answers:
-        if not (run := copy(watch).run):  # Looking changes a watch, and this is the pen's thread.
-            return {"network-answer": ""}
+
+def hidden_layer(visitor: Visitor, form: Form) -> Slots:
+    settings, sight = _settings(form), look(network(visitor), form.values)
+    hint = note("These results are for other settings: press Train.") * (settings != sight.settings)
+    slots = {
+        "controls": form.row(button("train", "Train the network", kind="primary"), hint),
+        **playback(sight),
+        **dict.fromkeys(("run-chart", "run-figures", "weights"), ""),
+        "canvas": pad(visitor.drawing),
+        "network-answer": "",
+    }
+    if run := sight.shown:
         caption = f"<b>Your network</b> · iteration {run.last.iteration}"
-        return {"network-answer": answer(run.model, caption, drawing.image())}
+        image = drawn_so_far(visitor, form.values).image()
+        slots |= {
+            "run-chart": curves(run.snapshots, sight.last_iteration) + note(IDEA),
+            "run-figures": run_figures(run.last, run.test_accuracy if run.outcome else None),
+            "weights": run.weights_html(),
+            "network-answer": answer(run.model, caption, image),
+        }
+    return slots
 
-    live_answers({"network-answer": right}, answer_to)
 
+def network_actions(visitor: Visitor) -> dict[str, Action]:
+    def train(_: str) -> None:
+        old, visitor.network = visitor.network, None
+        network(visitor)
+        if old:
+            old.stop()
 
-def hidden_layer() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        width = st.select_slider(
-            "Hidden units",
-            [16, 32, 64, 128, 256, 512],
-            HIDDEN_LAYER.width,
-            width=320,
-            key="width",
-            persist_state="session",
-        )
-        activation: Any = st.segmented_control(
-            "Activation",
-            get_args(Activation),
-            default="relu",
-            required=True,
-            size="large",
-            key="activation",
-            persist_state="session",
-        )
-        if st.button("Train the network", type="primary"):
-            settings = replace(HIDDEN_LAYER, width=width, activation=activation)
-            st.session_state.network = Watch(mnist(), settings, current_visitor().is_present)
-    if watch := st.session_state.get("network"):
-        _training(watch)
-        st.subheader("Draw for it", anchor=False)
-        _drawing(watch)
-    else:
-        st.markdown(
-            "One layer of learned features, under the same softmax output, "
-            "the same loss and the same driver:"
-        )
-        st.latex(r"p = \operatorname{softmax}\big(W\, f(W_1 x + b_1) + b\big)")
+    return {"train": train}

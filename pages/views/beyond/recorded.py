@@ -2,12 +2,15 @@
 
 import json
 
-import streamlit as st
-
-from pages.widgets import charts, markup
-from pages.widgets.text import percent
+from pages.live.channel import Slots
+from pages.state.visitor import Visitor
+from pages.widgets.form import Form
 from softmax_core.assets import asset
 from softmax_core.ladder.rungs import RUNGS
+from softmax_core.pictures import markup
+from softmax_core.pictures.axes import Axis
+from softmax_core.pictures.charts import Series, chart
+from softmax_core.pictures.numbers import percent
 from softmax_core.pictures.png import class_colour
 
 COLUMNS = ["Model", "Test error", "Training", "Prediction", "Size"]
@@ -26,49 +29,20 @@ def rung_cells(
     ]
 
 
-def recorded() -> None:
+def recorded(visitor: Visitor, form: Form) -> Slots:
     results = json.loads(asset("ladder.json").read_text("utf-8"))
-    plot, table = st.columns([6, 5], gap="large")
-    with plot:
-        series = [
-            charts.line(
-                rung["name"],
-                [(rung["training_seconds"], rung["error"])],
-                class_colour(RUNGS.index(rung["name"])),
-                type="scatter",
-                symbolSize=16,
-                label={
-                    "show": True,
-                    "formatter": "{a}",
-                    "position": "bottom" if rung["name"] in ("Hidden layer", "LeNet-5") else "top",
-                    "color": "inherit",
-                    "fontSize": 13,
-                    "fontWeight": "bold",
-                },
-            )
-            for rung in results["rungs"]
-        ]
-        x = charts.axis("Training time in seconds (log scale)", log=True, min=0.01)
-        y = charts.y_axis("Test error (log scale)", log=True, min=0.003, max=0.1, **charts.PERCENT)
-        charts.chart(
-            series,
-            x,
-            y,
-            "Test error against training time, for every model",
-            "ladder",
-            500,
-            legend={"show": False},
-            tooltip={},
-        )
-    with table:
-        st.html(
-            markup.table(
-                COLUMNS, [rung_cells(**rung) for rung in results["rungs"]], "Recorded results"
-            )
-        )
-        notice = "Lower and further left is better. Softmax climbs when given better features."
-        origin = (
-            f"Recorded, not run just now, on {results['hardware']}. Every model trains on all of "
-            "MNIST's training digits. Prediction is for all its test digits."
-        )
-        st.html(markup.note(notice) + markup.note(origin))
+    series = [
+        Series(name, [(rung["training_seconds"], rung["error"])], class_colour(k), "named")
+        for k, (name, rung) in enumerate(zip(RUNGS, results["rungs"], strict=True))
+    ]
+    x = Axis("Training time in seconds (log scale)", 0.01, 1000, True)
+    y = Axis("Test error (log scale)", 0.003, 0.1, True, lambda error: f"{100 * error:g}%")
+    plot = chart(series, x, y, "Test error against training time, for every model", 30)
+    notice = "Lower and further left is better. Better features bring softmax's error down."
+    table = markup.table(COLUMNS, [rung_cells(**r) for r in results["rungs"]], "Recorded results")
+    origin = (
+        f"Recorded, not run just now, on {results['hardware'].partition(', OpenBLAS')[0]}. Every "
+        "model trains on all of MNIST's training digits. Prediction is for all its test digits."
+    )
+    parts = plot + markup.note(notice), table + markup.note(origin)
+    return {"view": markup.beside(*parts, shares=(6, 5))}

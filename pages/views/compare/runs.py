@@ -1,44 +1,54 @@
-"""The visitor's runs: a table of them, and their curves overlaid."""
+"""The visitor's runs: their curves overlaid, their weights, and a table of them."""
 
+from dataclasses import replace
 from html import escape
+from typing import Any
 
-import streamlit as st
-
+from pages.live.channel import Action, Slots
+from pages.state.runs import Entry
 from pages.state.visitor import Visitor
-from pages.state.watch import Watch
-from pages.widgets import charts, markup
-from pages.widgets.playback import queue_place
-from pages.widgets.text import FEATURES, SOLVERS, lam_text, percent
-from softmax_core.pictures.png import class_colour
+from pages.state.watch import Sight
+from pages.views.compare.weight_rows import weight_rows
+from pages.widgets.form import Form, button, named, pressed, row
+from pages.widgets.playback import headline
+from pages.widgets.text import FEATURES, SOLVERS, summary
+from softmax_core.pictures import markup
+from softmax_core.pictures.axes import fitted_axis, loss_axis, percent_axis
+from softmax_core.pictures.charts import Series, chart
+from softmax_core.pictures.curves import points_of
+from softmax_core.pictures.numbers import lam_text, percent
 from softmax_core.runs.settings import differences
 from softmax_core.runs.split import split_sizes
+from softmax_core.solvers.driver import SOFTMAX_SOLVERS
 
 ALWAYS_SHOWN = ("lam", "parameterization", "solver", "iterations")
 FIGURES = {
-    "Loss J": "loss",
-    "Validation loss": "validation_loss",
-    "Validation accuracy": "validation_accuracy",
+    "loss": "Loss J",
+    "validation_loss": "Validation loss",
+    "validation_accuracy": "Validation accuracy",
 }
+AGAINST = {"iteration": "Iteration", "seconds": "Seconds"}
+RACES: dict[str, Any] = {"parameterization": ("full", "reference"), "solver": SOFTMAX_SOLVERS}
 
 
-def _setting(watch: Watch, name: str) -> str:
-    training, validation = split_sizes(watch.dataset, watch.settings)
+def _setting(sight: Sight, name: str) -> str:
+    training, validation = split_sizes(sight.dataset, sight.settings)
     spelled = {
-        "lam": lam_text(watch.settings.lam),
-        "solver": SOLVERS[watch.settings.solver],
-        "features": FEATURES[watch.settings.features],
-        "data": watch.dataset.title,
+        "lam": lam_text(sight.settings.lam),
+        "solver": SOLVERS[sight.settings.solver],
+        "features": FEATURES[sight.settings.features],
+        "data": sight.dataset.title,
         "training_size": f"{training:,}",
         "validation_size": f"{validation:,}",
     }
-    return escape(spelled.get(name, str(getattr(watch.settings, name))))
+    return escape(spelled.get(name, str(getattr(sight.settings, name))))
 
 
-def _results(watch: Watch) -> list[str]:
-    if not (run := watch.run):
-        return [escape(watch.problem or queue_place(watch.ahead)), *["–"] * 4]
+def _results(sight: Sight) -> list[str]:
+    if not (run := sight.run):
+        return [escape(headline(sight)), *["–"] * 4]
     return [
-        f"{run.outcome or 'training'} ({run.last.iteration:,})",
+        f"{run.outcome or sight.state} ({run.last.iteration:,})",
         f"{run.last.seconds:.2f}",
         f"{run.last.loss:.5g}",
         percent(run.last.validation_accuracy),
@@ -46,77 +56,88 @@ def _results(watch: Watch) -> list[str]:
     ]
 
 
-def _label(number: int) -> str:
-    return f"Run {number}" if number else "Shipped run"
+def _label(entry: Entry) -> str:
+    return markup.dot_label(entry.colour, entry.name)
 
 
-def runs_table(visitor: Visitor, chosen: list[int]) -> str:
+def _table(sights: dict[Entry, Sight], chosen: list[Entry]) -> str:
     """Settings on which the overlaid runs differ are highlighted."""
-    differing = differences([visitor.runs[number].settings for number in chosen])
-    names = list(
-        dict.fromkeys([*ALWAYS_SHOWN, *differences([w.settings for w in visitor.runs.values()])])
-    )
+    differing = differences([entry.watch.settings for entry in chosen])
+    names = list(dict.fromkeys([*ALWAYS_SHOWN, *differences([e.watch.settings for e in sights])]))
+
+    def cell(entry: Entry, name: str) -> str:
+        text = _setting(sights[entry], name)
+        return f"<mark>{text}</mark>" if name in differing and entry in chosen else text
+
     rows = [
-        [
-            markup.class_label(number, _label(number)),
-            *(
-                f"<mark>{_setting(watch, name)}</mark>"
-                if name in differing and number in chosen
-                else _setting(watch, name)
-                for name in names
-            ),
-            *_results(watch),
-        ]
-        for number, watch in visitor.runs.items()
+        [_label(entry), *(cell(entry, name) for name in names), *_results(sight)]
+        for entry, sight in sights.items()
     ]
     titles = ["λ" if name == "lam" else name.replace("_", " ").capitalize() for name in names]
-    return markup.table(
-        ["Run", *titles, "Outcome (iteration)", "Seconds", "Loss J", "Validation", "Test"],
-        rows,
-        "Your runs",
+    header = ["Run", *titles, "Outcome (iteration)", "Seconds", "Loss J", "Validation", "Test"]
+    return markup.table(header, rows, "Your runs")
+
+
+def _overlay(sights: dict[Entry, Sight], chosen: list[Entry], form: Form) -> str:
+    figure, against = (
+        form.select("show", "Show", FIGURES),
+        form.select("against", "Against", AGAINST),
     )
-
-
-def runs_view(visitor: Visitor) -> None:
-    hidden = st.session_state.setdefault("hidden-runs", set())
-    st.session_state.overlaid = [number for number in visitor.runs if number not in hidden]
-
-    def toggled() -> None:
-        st.session_state["hidden-runs"] = set(visitor.runs) - set(st.session_state.overlaid)
-
-    with st.container(horizontal=True, gap="medium"):
-        chosen = st.pills(
-            "Overlay",
-            list(visitor.runs),
-            selection_mode="multi",
-            format_func=_label,
-            key="overlaid",
-            on_change=toggled,
+    series = [
+        Series(
+            f"{e.name}: {summary(run.settings)}",
+            points_of(run.snapshots, figure, against),
+            e.colour,
         )
-        name = st.segmented_control("Show", list(FIGURES), default="Loss J", required=True)
-        by = st.segmented_control(
-            "Against", ["Iteration", "Seconds"], default="Iteration", required=True
-        )
-
-    series = []
-    for number in chosen:
-        run = visitor.runs[number].run
-        values = [
-            (getattr(s, by.lower()), getattr(s, FIGURES[name]))
-            for s in (run.snapshots if run else ())
-        ]
-        if values and values[0][1] is not None:
-            series.append(charts.line(visitor.name(number), values, class_colour(number)))
-    losses = [y for one in series for _, y in one["data"]] or [1]
-    y = (
-        charts.y_axis(name, **charts.PERCENT)
-        if "accuracy" in name
-        else charts.loss_axis(losses, f"{name} (log scale)")
-    )
-    charts.chart(series, charts.axis(by, min=0), y, f"{name} of each chosen run", "overlay", 330)
+        for e in chosen
+        if (run := sights[e].run)
+    ]
+    xs, ys = ([point[i] for one in series for point in one.points] for i in (0, 1))
+    title = FIGURES[figure]
+    y = percent_axis(title, ys) if "accuracy" in figure else loss_axis(ys, f"{title} (log scale)")
+    x = fitted_axis(AGAINST[against], [0, *xs])
     notice = (
         "An iteration costs more in some solvers than in others, so compare them by seconds too. "
-        "The shipped run's seconds are from another machine."
+        "The example's seconds are from another machine."
     )
-    st.html(markup.note(notice))
-    st.html(runs_table(visitor, chosen))
+    return chart(series, x, y, f"{title} of each chosen run", 14) + form.row(markup.note(notice))
+
+
+def _hidden(visitor: Visitor) -> set[str]:
+    return set(visitor.choices.get("_hidden", "").split())
+
+
+def runs_view(visitor: Visitor, form: Form) -> Slots:
+    sights = {entry: entry.watch.look() for entry in visitor.runs.entries}
+    chosen = [entry for entry in sights if str(entry.number) not in _hidden(visitor)]
+    chips = (
+        f'<button class="button chip" {named("overlay", e.number)} {pressed(e in chosen)}>'
+        f"{_label(e)}</button>"
+        for e in sights
+    )
+    races = (
+        button("race", "Race the parameterizations", "parameterization", kind="primary"),
+        button("race", "Race the solvers", "solver", kind="primary"),
+        markup.note("From zero, with your current run's other settings."),
+    )
+    runs = {_label(entry): run for entry in chosen if (run := sights[entry].run)}
+    return {
+        "views": form.row(*races),
+        "overlaid": row(*chips),
+        "weight-rows": weight_rows(runs, form),
+        "overlay": _overlay(sights, chosen, form),
+        "runs": _table(sights, chosen),
+    }
+
+
+def runs_actions(visitor: Visitor) -> dict[str, Action]:
+    def race(name: str) -> None:
+        settings = visitor.watch.settings
+        started = visitor.train(*(replace(settings, **{name: value}) for value in RACES[name]))
+        others = (str(entry.number) for entry in visitor.runs.entries if entry not in started)
+        visitor.choose("_hidden", " ".join(others))
+
+    def overlay(number: str) -> None:
+        visitor.choose("_hidden", " ".join(_hidden(visitor) ^ {number}))
+
+    return {"race": race, "overlay": overlay}

@@ -1,105 +1,124 @@
-"""A λ sweep, filling in live."""
+"""The optimum at every λ: its figures as curves, and its weights under the pointer."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
-import streamlit as st
 
-from pages.widgets import charts, markup
-from pages.widgets.downloads import figure_downloads
-from pages.widgets.scripts import picker
-from pages.widgets.text import lam_text, percent
-from softmax_core.data.encoding import TableEncoding
-from softmax_core.pictures.figures import sweep_figure
+from pages.live.channel import FAILED, Action, Slots
+from pages.live.jobs import Progress, Task
+from pages.state.visitor import Visitor
+from pages.widgets.form import Form, button, named
+from pages.widgets.playback import queue_place, status
+from pages.widgets.text import FEATURES
+from softmax_core.pictures import markup
+from softmax_core.pictures.axes import Axis, fitted_axis, percent_axis
+from softmax_core.pictures.charts import Series, chart, strips
+from softmax_core.pictures.numbers import lam_text, percent
 from softmax_core.pictures.png import TRAINING, VALIDATION
-from softmax_core.runs.sweep import LAMS, Sweep, best_on_validation
+from softmax_core.pictures.weight_tiles import legend, signed
+from softmax_core.runs.path import KNOTS, LAMS, LambdaPath, path_settings
+from softmax_core.runs.run import Run
+from softmax_core.runs.split import split_sizes
+
+LAM_AXIS = Axis("λ (log scale)", LAMS[0], LAMS[-1], True, lam_text)
 
 
-def lam_axis() -> charts.Spec:
-    return charts.axis("λ (log scale)", log=True, min=min(LAMS), max=max(LAMS), **charts.POWERS)
+def _task(visitor: Visitor, *, anew: bool = False) -> Task[LambdaPath]:
+    return visitor.path(visitor.watch.dataset, visitor.watch.settings, anew=anew)
 
 
-def sweep_charts(runs: Sweep, on_pick: Callable[[int], None]) -> None:
-    """`on_pick` gets the index of a run whose point is clicked."""
-    best = best_on_validation(runs).settings.lam if runs else None
-    near_perfect = any(run.last.accuracy > 0.99 for run in runs)
-    shares = charts.PERCENT | ({"max": 1} if near_perfect else {})
-    views: tuple[tuple[str, str, str, charts.Spec], ...] = (
-        ("Data loss", "data_loss", "validation_loss", {}),
-        ("Accuracy", "accuracy", "validation_accuracy", shares),
+def _status(visitor: Visitor, progress: Progress[LambdaPath]) -> str:
+    dataset, settings = visitor.watch.dataset, visitor.watch.settings
+    count = f"{len(progress.value.runs) if progress.value else 0} of {len(KNOTS)} values of λ"
+    training, validation = split_sizes(dataset, settings)
+    headline = {
+        "working": queue_place(progress.ahead) if progress.ahead else f"{count} fitted",
+        "stopped": f"Stopped after {count}",
+        "failed": FAILED,
+        "done": "Every λ, fitted to its optimum"
+        if validation
+        else "Choosing λ needs validation rows. Raise the validation size on Train.",
+    }[progress.state]
+    features = f", {FEATURES[settings.features].lower()}" * dataset.has_images
+    return status(
+        headline,
+        f"As in your current run: {dataset.title}, {training:,} training and {validation:,} "
+        f"validation rows; {settings.parameterization}{features}",
     )
-    for column, (name, training, validation, style) in zip(st.columns(2), views, strict=True):
+
+
+def _charts(path: LambdaPath, lams: list[float], chosen: float | None) -> str:
+    figures = path.figures
+    if figures is None:
+        rows = [run.last for run in reversed(path.runs)]
+        names = ("data_loss", "accuracy", "validation_loss", "validation_accuracy")
+        figures = np.array([[getattr(at, n) for n in names] for at in rows], float).reshape(-1, 4)
+    rules = {path.best: f"best λ = {lam_text(path.best)}"} if path.best else {}
+    overlay = strips(LAM_AXIS, {lam: f"data-hover data-pick {named('at', lam)}" for lam in lams})
+    charts = []
+    for first, title, axis in ((0, "Data loss", fitted_axis), (1, "Accuracy", percent_axis)):
+        columns = figures.T[first::2].tolist()
         series = [
-            charts.line(
-                label,
-                [(run.settings.lam, getattr(run.last, figure)) for run in runs],
-                colour,
-                dots=True,
-                selectedMode="single",
-                symbolSize=12,
+            Series(name, list(zip(lams, column, strict=True)), colour)
+            for column, (name, colour) in zip(
+                columns, (("Training", TRAINING), ("Validation", VALIDATION)), strict=False
             )
-            for label, figure, colour in (
-                ("Training", training, TRAINING),
-                ("Validation", validation, VALIDATION),
-            )
+            if not np.isnan(column).any()
         ]
-        if best:
-            series[1] |= charts.marker(best, f"best λ = {lam_text(best)}")
-
-        def clicked(key: str = f"sweep-{training}") -> None:
-            for group in st.session_state[key].selection.selected:
-                on_pick(group["data_indices"][0])
-
-        with column:
-            charts.chart(
-                series,
-                lam_axis(),
-                charts.y_axis(name, **style),
-                f"{name} against λ",
-                f"sweep-{training}",
-                310,
-                clicked,
-            )
-    st.html(
-        markup.note(
-            "A smaller λ always fits the training rows better; "
-            "the best λ has the lowest validation loss. "
-            "Click a point or a picture to open that λ in Train."
-        )
+        y = axis(title, [value for one in series for _, value in one.points])
+        marked = [
+            Series("", [point for point in one.points if point[0] == chosen], one.colour, "dots")
+            for one in series
+        ]
+        alt = f"{title} against λ"
+        charts.append(chart(series + marked, LAM_AXIS, y, alt, 15, rules=rules, overlay=overlay))
+    return markup.beside(*charts) + markup.note(
+        "A smaller λ fits the training rows better; the best has the lowest validation loss. "
+        "Point at a curve to see the weights there."
     )
 
 
-def sweep_weights(runs: Sweep, on_pick: Callable[[int], None]) -> None:
-    dataset, features = runs[0].dataset, runs[0].features
-    names, rising = dataset.class_names, list(enumerate(runs))[::-1]
-    strip = st.container()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        k = st.selectbox(
-            "Weights of class", range(len(names)), format_func=names.__getitem__, width=160
-        )
-        figure_downloads("Sweep", lambda: sweep_figure(runs))
-    with strip:
-        if isinstance(features, TableEncoding):
-            weights = np.array([run.model.W[k] for _, run in rising])
-            st.html(
-                markup.heat_map(
-                    weights, [f"λ = {lam_text(run.settings.lam)}" for _, run in rising], features
-                )
-            )
-            return
-        tiles = {}
-        for index, run in rising:
-            lam = lam_text(run.settings.lam)
-            (image,), limit = markup.signed(
-                run.model.W[k : k + 1], [f"Weights at λ = {lam}"], dataset.class_means[k : k + 1]
-            )
-            tiles[index] = (
-                f"{image}λ = {lam}<br>{percent(run.last.validation_accuracy, 1)}"
-                f"<br><small>scale ±{limit:g}</small>"
-            )
-        best = runs.index(best_on_validation(runs))
-        notice = markup.note(
-            "From noisy to smooth. Under each picture: its validation accuracy, "
-            "and the ends of its own colour scale."
-        )
-        picker(markup.tile_buttons(tiles, best, len(LAMS)) + notice, "sweep-strip", on_pick)
+def _weights(run: Run) -> str:
+    if run.feature_names:
+        return run.weights_html()
+    names = run.dataset.class_names
+    images, limit = signed(run.model.W, (f"Weights of class {k}" for k in names), run.class_means)
+    return markup.tiles(images, markup.class_labels(names), 10) + legend(limit)
+
+
+def sweep_view(visitor: Visitor, form: Form) -> Slots:
+    progress = _task(visitor).look()
+    path = progress.value or LambdaPath(())
+    label = "Stop" if progress.working else "Sweep λ"
+    switch = button("sweep", label, label, kind="primary") * (progress.state != "done")
+    slots = {"views": form.row(switch, _status(visitor, progress))}
+    fitted = {run.settings.lam: run for run in reversed(path.runs)}
+    lams = list(fitted if path.figures is None else LAMS)
+    if not lams:
+        return slots | {"sweep": _charts(path, [], None), "sweep-weights": ""}
+    lam = form.slider("at", "λ", lams, path.best or lams[0], lam_text)
+    run = fitted[lam] if path.figures is None else path.at(lam)
+    figures = {
+        "Training accuracy": percent(run.last.accuracy),
+        "Validation accuracy": percent(run.last.validation_accuracy),
+        "‖W‖": f"{np.linalg.norm(run.model.W):.3g}",
+    }
+    train = button("open", f"Train with λ = {lam_text(lam)}", lam, kind="steady")
+    return slots | {
+        "sweep": _charts(path, lams, lam),
+        "sweep-weights": form.row(markup.figures(figures), train) + _weights(run),
+    }
+
+
+def sweep_actions(visitor: Visitor) -> dict[str, Action]:
+    def start_or_stop(label: str) -> None:
+        if label == "Stop":
+            _task(visitor).stop()
+        else:
+            _task(visitor, anew=True)
+
+    def open_in_train(lam: str) -> None:
+        visitor.train(replace(path_settings(visitor.watch.settings), lam=float(lam)))
+        visitor.next_link = "train"
+
+    return {"sweep": start_or_stop, "open": open_in_train}

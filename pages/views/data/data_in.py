@@ -11,10 +11,10 @@ from pages.state.own_data import OwnData, OwnFile
 from pages.state.visitor import Visitor
 from pages.views.data.choices import reading_choices
 from pages.views.data.upload import uploader
-from pages.widgets import markup
 from pages.widgets.text import plain, refuse
 from softmax_core.data.built_in import BUILT_IN, built_in
 from softmax_core.data.dataset import Dataset
+from softmax_core.pictures import markup
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import validation_repeats
 

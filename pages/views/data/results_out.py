@@ -10,7 +10,7 @@ from pages.live.shared_uploads import one_at_a_time, share
 from pages.state.own_data import OwnData, Unlabelled
 from pages.state.visitor import Visitor
 from pages.views.data.upload import uploader
-from pages.widgets.downloads import download, run_downloads
+from pages.widgets.downloads import download
 from pages.widgets.text import plain
 from softmax_core.data.formats import open_upload
 from softmax_core.models import model_file
@@ -84,16 +84,8 @@ def predict(data: OwnData, model: Model, whose: str) -> None:
 
 
 def take_out(visitor: Visitor) -> None:
-    run = visitor.watch.run
-    st.subheader("Download the current run", anchor=False)
-    if run:
-        st.caption(
-            plain(
-                f"{visitor.name(visitor.number)}, on {run.dataset.title}, "
-                f"at iteration {run.last.iteration}"
-            )
-        )
-        run_downloads(visitor, run)
+    run = visitor.watch.look().run
+    st.caption("To download a model and its figures, use “Download this run” on Train.")
     st.subheader("Use a model", anchor=False)
     left, right = st.columns(2, gap="large")
     with left:

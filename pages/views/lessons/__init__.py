@@ -1,1 +1,4 @@
-"""Each lesson's controls and pictures. A view returns the figures that its text quotes."""
+"""Each lesson's controls and pictures."""
+
+# A view returns its HTML and, once it has them, the figures that its text quotes.
+Lab = tuple[str, dict[str, object] | None]

@@ -1,162 +1,97 @@
 """Lessons on scores that flatter: overfitting, and leakage. Both stream from background jobs."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
-import streamlit as st
 
-from pages.live.jobs import QUICK_FITS, Job, Ticket
+from pages.live.channel import FAILED
+from pages.live.jobs import QUICK_FITS, Task
 from pages.state.presets import PRESETS
-from pages.state.visitor import current_visitor
-from pages.state.watch import ticket_for
-from pages.views.compare.sweep import lam_axis
-from pages.widgets import charts, markup
-from pages.widgets.playback import job_pace
-from pages.widgets.scripts import tick
-from pages.widgets.text import lam_text, percent
+from pages.state.tasks import path_task
+from pages.state.visitor import Visitor
+from pages.views.lessons import Lab
+from pages.widgets.form import Form
 from softmax_core.data.mnist import mnist
 from softmax_core.lessons import leakage as leaks
-from softmax_core.pictures.png import PENALTY, TRAINING, VALIDATION
-from softmax_core.runs.sweep import LAMS, Sweep, best_on_validation, sweep, sweep_settings
-from softmax_core.runs.training import train
+from softmax_core.pictures import markup
+from softmax_core.pictures.axes import Axis, fitted_axis, percent_axis
+from softmax_core.pictures.charts import Series, chart
+from softmax_core.pictures.numbers import lam_text, percent
+from softmax_core.pictures.png import TRAINING, VALIDATION
+from softmax_core.runs.path import LAMS
 
 
-def _job(slot: str, key: Hashable, ticket: Callable[[], Ticket[Any]]) -> Job[Any]:
-    """Keeps one ticket per slot; dropping the last one stops the work that it stood for."""
-    held: tuple[Hashable, Ticket[Any]] | None = st.session_state.get(slot)
-    if held is None or held[0] != key:
-        held = st.session_state[slot] = key, ticket()
-    return held[1].job
-
-
-def overfitting() -> dict[str, object] | None:
-    present, base = current_visitor().is_present, PRESETS["Overfitting"]
-    lam = st.select_slider(
-        "λ", [1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1], base.lam, format_func=lam_text
-    )
-    fit = _job(
-        "lesson-fit", lam, lambda: ticket_for(train, mnist(), replace(base, lam=lam), present)
-    )
-    swept = _job(
-        "lesson-sweep", "", lambda: ticket_for(sweep, mnist(), sweep_settings(base), present)
-    )
-    tick(job_pace(fit) or job_pace(swept))
-    run = fit.value
-    runs: Sweep = swept.value or ()
-
-    snapshots = run.snapshots if run else ()
-    st.html(
-        markup.figures(
-            {
-                f"Accuracy on the {base.training_size:,} training digits": percent(
-                    run and run.last.accuracy
-                ),
-                "Validation accuracy": percent(run and run.last.validation_accuracy),
-            }
+def overfitting(visitor: Visitor, form: Form) -> Lab:
+    base = PRESETS["Overfitting"]
+    lam = form.slider("decay", "λ", LAMS, LAMS[0], lam_text)
+    task = visitor.task("overfitting", base, lambda: path_task(mnist(), base, visitor.is_present))
+    progress = task.look()
+    if not (path := progress.value) or path.figures is None or path.best is None:
+        return form.row() + markup.note("Fitting every λ…" if progress.working else FAILED), None
+    run, (training, _, validation, _) = path.at(lam), path.figures.T
+    series = [
+        Series("Training", list(zip(LAMS, training, strict=True)), TRAINING),
+        Series("Validation", list(zip(LAMS, validation, strict=True)), VALIDATION, "dashed"),
+    ]
+    figures = {
+        f"Accuracy on the {base.training_size:,} training digits": percent(run.last.accuracy, 1),
+        "Validation accuracy": percent(run.last.validation_accuracy, 1),
+        "‖W‖": f"{np.linalg.norm(run.model.W):.1f}",
+    }
+    axes = Axis("λ", LAMS[0], LAMS[-1], True, lam_text), fitted_axis("Data loss", [0, *validation])
+    html = (
+        form.row()
+        + markup.figures(figures)
+        + chart(series, *axes, "Training and validation loss", rules={lam: "your λ"})
+        + markup.note(
+            "With too small a λ, validation loss turns up while training loss still falls."
         )
     )
-    left, right = st.columns(2)
-    with left:
-        series = [
-            charts.line("Training", [(s.iteration, s.data_loss) for s in snapshots], TRAINING),
-            charts.line(
-                "Validation",
-                [(s.iteration, s.validation_loss) for s in snapshots],
-                VALIDATION,
-                dashed=True,
-            ),
-        ]
-        charts.chart(
-            series,
-            charts.axis("Iteration", min=0, max=base.iterations),
-            charts.y_axis("Data loss", min=0),
-            "Training and validation loss",
-            "overfit",
-        )
-        st.html(
-            markup.note(
-                "With too small a λ, validation loss turns up while training loss still falls."
-            )
-        )
-    with right:
-        norms = [(one.settings.lam, float(np.linalg.norm(one.model.W))) for one in runs]
-        line = charts.line(
-            "‖W‖ at the optimum",
-            norms,
-            PENALTY,
-            dots=True,
-            **charts.marker(max(lam, LAMS[-1]), "your λ" if lam >= LAMS[-1] else "← your λ"),
-        )
-        charts.chart(
-            [line], lam_axis(), charts.y_axis("‖W‖", min=0), "The weights' size against λ", "norms"
-        )
-        st.html(markup.note("The smaller λ is, the larger the weights grow."))
-    if len(runs) < len(LAMS):
-        return None
-    best, free = best_on_validation(runs), runs[-1]
-    return {
+    return html, {
         "size": base.training_size,
-        "best": best,
-        "free": free,
-        "best_lam": lam_text(best.settings.lam),
-        "free_lam": lam_text(free.settings.lam),
+        "best": path.at(path.best),
+        "free": path.at(LAMS[0]),
+        "best_lam": lam_text(path.best),
+        "free_lam": lam_text(LAMS[0]),
     }
 
 
-def leakage() -> dict[str, object] | None:
-    total, present = len(mnist().labels), current_visitor().is_present
-    memorised = st.slider(
-        "Original training digits that the model memorises", leaks.STAGE, total, total, leaks.STAGE
-    )
-    job = _job(
-        "lesson-leak",
-        "",
-        lambda: Ticket("leakage", leaks.simulate_leakage, present, remember=True, lane=QUICK_FITS),
-    )
-    tick(job_pace(job))
-    results = job.value or ()
+def leakage(visitor: Visitor, form: Form) -> Lab:
+    total = len(mnist().labels)
+    stages = range(leaks.STAGE, total + 1, leaks.STAGE)
+    memorised = form.slider("memorised", "Original training digits memorised", stages, total)
+
+    def start() -> Task[tuple[leaks.Leak, ...]]:
+        work = leaks.simulate_leakage
+        return Task("leakage", work, visitor.is_present, remember=True, lane=QUICK_FITS)
+
+    progress = visitor.task("leakage", "", start).look()
+    results = progress.value or ()
     at = next((leak for leak in reversed(results) if leak.memorised <= memorised), None)
-    st.html(
-        markup.figures(
-            {
-                "Test digits already seen": percent(at and at.seen, 1),
-                "Reported accuracy": percent(at and at.reported, 1),
-                "Honest accuracy": percent(at and at.honest, 1),
-            }
-        )
-    )
+    figures = {
+        "Test digits already seen": percent(at.seen if at else None, 1),
+        "Reported accuracy": percent(at.reported if at else None, 1),
+        "Honest accuracy": percent(at.honest if at else None, 1),
+    }
     series = [
-        charts.line(
-            "Reported",
-            [(r.memorised, r.reported) for r in results],
-            VALIDATION,
-            dots=True,
-            **charts.marker(memorised, ""),
-        ),
-        charts.line(
+        Series("Reported", [(r.memorised, r.reported) for r in results], VALIDATION),
+        Series(
             "Honest: each digit's own copy forgotten",
             [(r.memorised, r.honest) for r in results],
             TRAINING,
-            dots=True,
         ),
     ]
-    charts.chart(
-        series,
-        charts.axis("Digits memorised", min=0, max=total),
-        charts.y_axis("Accuracy", max=1, **charts.PERCENT),
-        "Reported and honest accuracy",
-        "leak",
+    axes = (
+        Axis("Digits memorised", 0, total),
+        percent_axis("Accuracy", [1, *(r.honest for r in results)]),
     )
-    st.html(
-        markup.note(
-            "A simulated split, not Kaggle's own: "
-            f"all the digits reshuffled into {leaks.KAGGLE_TRAINING:,} and {leaks.KAGGLE_TEST:,}, "
-            f"with {leaks.SCORED:,} of the latter scored by their nearest neighbour. "
-            "The gap between the lines is the leak."
-        )
+    notice = (
+        "A simulated split, not Kaggle's own: "
+        f"all the digits reshuffled into {leaks.KAGGLE_TRAINING:,} and {leaks.KAGGLE_TEST:,}, "
+        f"with {leaks.SCORED:,} of the latter scored by their nearest neighbour. "
+        "The gap between the lines is the leak."
     )
-    if not results or results[-1].memorised < total:
-        return None
-    return {"leak": results[-1], "points": 100 * (results[-1].reported - results[-1].honest)}
+    html = form.row() + markup.figures(figures)
+    html += chart(series, *axes, "Reported and honest accuracy", rules={memorised: ""})
+    html += markup.note(FAILED if progress.state == "failed" else notice)
+    if progress.state != "done":
+        return html, None
+    return html, {"leak": results[-1], "points": 100 * (results[-1].reported - results[-1].honest)}

@@ -4,49 +4,35 @@ from html import escape, unescape
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
-from pages.widgets import markup
 from softmax_core.arrays import Bytes, Floats
 from softmax_core.data.encoding import TableEncoding
 from softmax_core.data.mnist import mnist
 from softmax_core.models.explanation import Explanation, explain
 from softmax_core.models.model import Model
+from softmax_core.pictures import bars, markup
+from softmax_core.pictures.weight_tiles import heat_map, legend, signed
 
 
 def answer(model: Model, caption: str, image: Bytes | None) -> str:
     if image is None:
-        return markup.answer("Draw a digit", caption, np.zeros(10), model.class_names)
+        return bars.answer("Draw a digit", caption, np.zeros(10), model.class_names)
     probabilities, sure = model.judge(image[None])
     verdict = str(probabilities.argmax()) if sure[0] else "Not sure"
-    return markup.answer(verdict, caption, probabilities[0], model.class_names)
+    return bars.answer(verdict, caption, probabilities[0], model.class_names)
 
 
-def rival_choice(model: Model) -> int | None:
-    def label(k: int) -> str:
-        return model.class_names[k] if k >= 0 else "The runner-up"
-
-    choice = st.selectbox(
-        "Evidence for the winner against",
-        range(-1, len(model.class_names)),
-        format_func=label,
-        width=260,
-    )
-    return choice if choice >= 0 else None
-
-
-def why(model: Model, one: Any, rival: int | None) -> str:
-    """Input × weights → scores → probabilities, and the evidence for the winner against a rival.
+def why(model: Model, one: Any, rival: int | None = None) -> tuple[str, str]:
+    """The evidence for the winner against a rival, by default the runner-up; and all the sums.
 
     `one` holds one image or one table row.
     """
     x, image = model.encode(one)[0], None if isinstance(model.features, TableEncoding) else one
     explanation = explain(model, x)
-    winner, runner_up = map(int, np.argsort(-explanation.scores)[:2])
+    winner, runner_up = map(int, np.argsort(-explanation.scores, kind="stable")[:2])
     rival = runner_up if rival is None or rival == winner else rival
-    return _evidence(model, x, image, explanation, winner, rival) + _arithmetic(
-        model, image, explanation, winner
-    )
+    evidence = _evidence(model, x, image, explanation, winner, rival)
+    return evidence, _arithmetic(model, image, explanation, winner)
 
 
 def _arithmetic(model: Model, image: Floats | None, explanation: Explanation, winner: int) -> str:
@@ -59,12 +45,12 @@ def _arithmetic(model: Model, image: Floats | None, explanation: Explanation, wi
 
     rows, names = [], model.class_names
     if image is not None:
-        weights, _ = markup.signed(
+        weights, _ = signed(
             model.W,
             (f"Weights of {name}" for name in names),
             mnist().class_means if model.reads_digits else None,
         )
-        products, _ = markup.signed(
+        products, _ = signed(
             explanation.parts, (f"Input times the weights of {name}" for name in names)
         )
         rows += [["Weights", *weights], ["Input × weights", *products]]
@@ -94,21 +80,21 @@ def _evidence(
         }
     )
     if isinstance(model.features, TableEncoding):
-        return sums + markup.heat_map(
-            parts[None], [f"Evidence for {first} against {second}"], model.features
+        return sums + heat_map(
+            parts[None], [f"Evidence for {first} against {second}"], model.features.feature_names
         )
     maps = {
         "Input": x,
         f"× weights {first} − {second}": model.W[winner] - model.W[rival],
         "= evidence": parts,
     }
-    drawn = [markup.signed(values[None], [unescape(name)], image) for name, values in maps.items()]
+    drawn = [signed(values[None], [unescape(name)], image) for name, values in maps.items()]
     images, limit = [images[0] for images, _ in drawn], drawn[-1][1]
     notice = markup.note(
         "The evidence is each feature times its difference in weight. With the intercepts, "
         "it adds up to the lead in score."
     )
-    scale = markup.legend(limit, f"for {second}", f"for {first}")
+    scale = legend(limit, f"for {second}", f"for {first}")
     return (
         f'<div class="evidence">{markup.tiles(images, maps, 3)}<div>{sums}{scale}{notice}</div>'
         "</div>"

@@ -1,0 +1,51 @@
+"""What a visitor has drawn."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from softmax_core.arrays import Bytes
+from softmax_core.digits.features import SIDE
+from softmax_core.digits.strokes import Normalisation, strokes_to_image
+
+PEN_WIDTH, MOST_POINTS = 16, 20_000
+Stroke = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    strokes: tuple[Stroke, ...] = ()
+    picture: Bytes | None = None  # a test digit or a photo, in place of strokes
+    picture_note: str = ""
+
+    def with_stroke(self, points: Any) -> "Drawing":
+        """Ink takes a picture's place. No points change nothing."""
+        if not points:
+            return self
+        stroke = tuple((int(x), int(y)) for x, y in points)
+        if sum(map(len, self.strokes)) + len(stroke) > MOST_POINTS:
+            raise ValueError("The pad is full. Clear it to go on.")
+        return Drawing((*self.strokes, stroke))
+
+    def undone(self) -> "Drawing":
+        return Drawing(self.strokes[:-1])
+
+    def image(self, how: Normalisation = Normalisation()) -> Bytes | None:
+        if not self.strokes:
+            return self.picture
+        return strokes_to_image(self.strokes, how, dot=PEN_WIDTH / 2)
+
+    def memento(self) -> dict[str, Any]:
+        picture = None if self.picture is None else self.picture.tobytes().hex()
+        return {"strokes": self.strokes, "picture": picture, "note": self.picture_note}
+
+
+def restored_drawing(memento: dict[str, Any]) -> Drawing:
+    drawing = Drawing()
+    if picture := memento["picture"]:
+        image = np.frombuffer(bytes.fromhex(picture), np.uint8).reshape(SIDE, SIDE)
+        drawing = Drawing((), image, str(memento["note"]))
+    for stroke in memento["strokes"]:
+        drawing = drawing.with_stroke(stroke)
+    return drawing

@@ -1,0 +1,40 @@
+"""The pad to draw on, with Clear and Undo."""
+
+import json
+
+from pages.live.channel import Action, Values
+from pages.state.drawing import PEN_WIDTH, Drawing
+from pages.state.visitor import Visitor
+from pages.widgets.form import button, row
+from softmax_core.digits.strokes import Normalisation
+from softmax_core.pictures.png import ink_url
+
+HEIGHT = int(Normalisation.canvas)  # in the strokes' own units, whatever its size on screen
+SHARPNESS = 2  # canvas pixels to a unit
+
+
+def pad(drawing: Drawing, width: int = HEIGHT) -> str:
+    """Give it the visitor's own drawing: the browser adds the stroke under the pen."""
+    behind = "none" if drawing.picture is None else f"url({ink_url(drawing.picture)})"
+    return (
+        f'<canvas name="_stroke" role="img" aria-label="A pad to draw on" data-pen="{PEN_WIDTH}" '
+        f'width="{SHARPNESS * width}" height="{SHARPNESS * HEIGHT}" data-width="{width}" '
+        f'data-height="{HEIGHT}" data-strokes="{json.dumps(drawing.strokes)}" '
+        f'style="background-image:{behind}"></canvas>'
+    ) + row(button("clear", "Clear"), button("undo", "Undo"), kind="fill")
+
+
+def drawn_so_far(visitor: Visitor, values: Values) -> Drawing:
+    """With the stroke that is under the pen."""
+    return visitor.drawing.with_stroke(values.get("_stroke"))
+
+
+def pad_actions(visitor: Visitor) -> dict[str, Action]:
+    def keep(drawing: Drawing) -> None:
+        visitor.drawing = drawing
+
+    return {
+        "_stroke": lambda points: keep(visitor.drawing.with_stroke(points)),
+        "clear": lambda _: keep(Drawing()),
+        "undo": lambda _: keep(visitor.drawing.undone()),
+    }
