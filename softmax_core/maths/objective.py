@@ -18,6 +18,7 @@ from softmax_core.maths.terms import class_scores, loss_and_gradient, weight_dec
 
 Parameterization = Literal["full", "reference"]
 EXP_COST = 24  # of one score's softmax, in features read
+WILD = 1e4  # times a column's usual distance from its median
 
 
 class Rows(Protocol):
@@ -74,6 +75,7 @@ class Objective(Differentiable):
 
     parameterization: Parameterization = "full"
     fit_intercept: bool = True
+    weights: Floats | None = None  # of the rows: positive, with a mean of 1
 
     @cached_property
     def free(self) -> Floats:
@@ -93,20 +95,50 @@ class Objective(Differentiable):
         return chunks(len(self.y), EXP_COST * self.classes)
 
     @cached_property
+    def shares(self) -> Floats:
+        """Each row's share of the mean."""
+        return (np.ones(len(self.y)) if self.weights is None else self.weights) / len(self.y)
+
+    @cached_property
+    def class_shares(self) -> Floats:
+        return np.asarray(np.bincount(self.y, self.shares, self.classes), float)
+
+    def weights_of(self, rows: slice) -> Floats | None:
+        return None if self.weights is None else self.weights[rows]
+
+    @cached_property
+    def typical_rows(self) -> Floats:
+        """About 300 of the rows, with any wild cell replaced by its column's median."""
+        rows = self.X[self._typical]
+        few = rows[:: max(1, len(rows) // 15)]
+        median = np.sort(few, axis=0)[len(few) // 2]
+        usual = np.sort(np.abs(few - median), axis=0)[len(few) // 2]
+        return np.where(np.abs(rows - median) > WILD * (usual + (usual == 0)), median, rows)
+
+    @property
+    def _typical(self) -> slice:
+        return slice(None, None, max(1, len(self.y) // 300))
+
+    @cached_property
     def centre(self) -> Floats:
         """A typical row. With an intercept, measuring features from it decouples W from b."""
-        rows = self._some_rows()
-        return np.asarray(rows.mean(axis=0, dtype=float) * self.fit_intercept, rows.dtype)
+        shares, rows = self.shares[self._typical], self.typical_rows
+        return np.asarray(shares @ rows / shares.sum() * self.fit_intercept, rows.dtype)
+
+    @cached_property
+    def radius(self) -> float:
+        """A typical row's distance from the centre."""
+        return float(np.sqrt(np.square(self.typical_rows - self.centre).sum(axis=1).mean()))
 
     @cached_property
     def reach(self) -> Floats:
-        """Each feature's largest distance from the centre."""
-
-        def chunk_reach(rows: slice) -> Floats:
-            X = self.X[rows]
-            return np.asarray(np.abs(np.stack([X.max(axis=0), X.min(axis=0)]) - self.centre))
-
-        return np.asarray(np.vstack(parallel_map(chunk_reach, self.chunks)).max(axis=0))
+        """How far each feature strays from the centre."""
+        offsets = self.typical_rows - self.centre
+        low, high = offsets.min(axis=0), offsets.max(axis=0)
+        reach = np.maximum(high, -low).astype(float)
+        # So few rows say little of a rare feature: take it to reach as far as the others.
+        rare = (offsets == low).mean(axis=0) > 0.95
+        return np.asarray(np.maximum(reach, rare * np.median(reach)))
 
     def start(self) -> Floats:
         return np.zeros_like(self.free)
@@ -132,7 +164,7 @@ class Objective(Differentiable):
             X = self.X[rows]
             if unknown:
                 scores[rows] = class_scores(W, b, X)
-            return loss_and_gradient(scores[rows], X, self.y[rows])
+            return loss_and_gradient(scores[rows], X, self.y[rows], self.weights_of(rows))
 
         sums = zip(*parallel_map(chunk_sums, self.chunks), strict=True)
         data_loss, dW, db = (sum(parts) / m for parts in sums)
@@ -147,28 +179,6 @@ class Objective(Differentiable):
     def uncentred(self, params: Floats) -> Floats:
         """Parameters for features measured from `centre`, as parameters for X."""
         return np.column_stack([params[:, :-1], params[:, -1] - params[:, :-1] @ self.centre])
-
-    def gap_bound(self, gradient: Floats, loss: float) -> float:
-        """How far J can lie above its minimum, given its centred gradient.
-
-        The penalty curves J by at least λ along every weight, so J − J* ≤ ‖∇J‖² / 2λ. Intercepts
-        have no penalty, so their gradient counts twice: as a pull on the weights, at a row's
-        distance from the centre, and against a low estimate of the rarest class's curvature.
-        """
-        if self.lam == 0:
-            return np.inf
-        by_W, by_b = np.linalg.norm(gradient[:, :-1]), np.linalg.norm(gradient[:, -1])
-        radius, rarest_share = self._radius_and_rarest_share
-        least_curvature = min(loss, 1) * rarest_share / 10 + 1e-300
-        return float((by_W**2 + (radius * by_b) ** 2) / self.lam + by_b**2 / least_curvature) / 2
-
-    @cached_property
-    def _radius_and_rarest_share(self) -> tuple[float, float]:
-        radius = np.sqrt(np.square(self._some_rows() - self.centre).sum(axis=1).mean())
-        return radius, max(1, int(np.bincount(self.y).min())) / len(self.y)
-
-    def _some_rows(self) -> Floats:
-        return self.X[:: max(1, len(self.y) // 300)]
 
 
 def in_working_precision(X: Floats, tol: float) -> Floats:

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -24,7 +24,7 @@ MOST_THREADS = 8  # beyond this, memory is the limit
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_blas = ThreadpoolController()
+_blas = ThreadpoolController().select(user_api="blas")
 _blas_lock = threading.Lock()
 _blas_limit = ExitStack()
 _blas_users = 0
@@ -36,7 +36,7 @@ def single_threaded_blas() -> Iterator[None]:
     global _blas_users
     with _blas_lock:
         if not _blas_users:
-            _blas_limit.enter_context(_blas.limit(limits=1, user_api="blas"))
+            _keeper(os.getpid()).submit(_hold_blas).result()
         _blas_users += 1
     try:
         yield
@@ -44,13 +44,31 @@ def single_threaded_blas() -> Iterator[None]:
         with _blas_lock:
             _blas_users -= 1
             if not _blas_users:
-                _blas_limit.close()
+                _keeper(os.getpid()).submit(_blas_limit.close).result()
+
+
+def _hold_blas() -> None:
+    _blas_limit.enter_context(_blas.limit(limits=1))
+
+
+@cache
+def _keeper(process: int) -> ThreadPoolExecutor:
+    """Only the thread that set a limit can lift it, so one thread does both for every fit."""
+    return ThreadPoolExecutor(1, "blas-limit")
+
+
+def cores() -> int:
+    """Those that this process may use, within its affinity and its container's CPU quota."""
+    from joblib import cpu_count  # type: ignore[import-untyped]  # slow to import
+
+    return int(cpu_count())
 
 
 @cache
 def _pool(process: int, niceness: int) -> ThreadPoolExecutor:
     """A forked child inherits a pool without its threads, and threads their creator's priority."""
-    return ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS), "softmax")
+    hold_mkl = partial(_blas.select(internal_api="mkl").limit, limits=1)  # Its limit is per thread.
+    return ThreadPoolExecutor(min(cores(), MOST_THREADS), "softmax", hold_mkl)
 
 
 def parallel_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from softmax_core.arrays import Floats, Ints
 from softmax_core.maths.products import dot, outer_sum
-from softmax_core.maths.softmax import softmax
 
 
 def class_scores(W: Floats, b: Floats, X: Floats) -> Floats:
@@ -16,19 +15,26 @@ def class_scores(W: Floats, b: Floats, X: Floats) -> Floats:
     return dot(X, W.T) + b
 
 
-def cross_entropy(scores: Floats, y: Ints) -> tuple[float, Floats]:
+def cross_entropy(scores: Floats, y: Ints, weights: Floats | None = None) -> tuple[float, Floats]:
     """The summed loss Σᵢ −log pᵢ[yᵢ], and its derivative by the scores: p − one_hot(y)."""
     true_class = np.arange(len(y)), y
-    p = softmax(scores)
-    # p[y] may round to 0, but the largest p cannot, and their logs differ as their scores do.
-    log_p = np.log(p.max(axis=1)) + (scores[true_class] - scores.max(axis=1))
+    p = scores - scores.max(axis=1, keepdims=True)
+    behind = p[true_class]  # p[y] may round to 0, so its log comes from its score.
+    total = np.exp(p, out=p).sum(axis=1)
+    losses = -(np.log(1 / total) + behind)
+    p /= total[:, None]
     p[true_class] -= 1
-    return -float(log_p.sum()), p
+    if weights is not None:
+        losses *= weights
+        p *= weights[:, None]
+    return float(losses.sum()), p
 
 
-def loss_and_gradient(scores: Floats, X: Floats, y: Ints) -> tuple[float, Floats, Floats]:
+def loss_and_gradient(
+    scores: Floats, X: Floats, y: Ints, weights: Floats | None = None
+) -> tuple[float, Floats, Floats]:
     """The summed loss, and its derivatives by W, Σᵢ (pᵢ − yᵢ) xᵢᵀ, and by b, Σᵢ (pᵢ − yᵢ)."""
-    loss, residual = cross_entropy(scores, y)
+    loss, residual = cross_entropy(scores, y, weights)
     return loss, outer_sum(residual, X), residual.sum(axis=0)
 
 

@@ -8,15 +8,21 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import assert_all_finite
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from softmax_core.arrays import Floats
 from softmax_core.checks import check_choice, check_number
 from softmax_core.maths.objective import Parameterization
+from softmax_core.maths.parallel import chunks, parallel_map
 from softmax_core.maths.softmax import softmax
 from softmax_core.maths.terms import class_scores
-from softmax_core.models.arrays_in import FLOATS, objective_from_arrays
+from softmax_core.models.arrays_in import FLOATS, ClassWeight, check_dense, objective_from_arrays
 from softmax_core.solvers.driver import DEFAULT_TOL, SOFTMAX_SOLVERS, Method, Solver, minimise
+from softmax_core.solvers.judge import UNFINISHED
+
+# Our own checks for these are faster, or clearer.
+AS_GIVEN = {"dtype": FLOATS, "ensure_all_finite": False, "accept_sparse": True}
 
 
 class SoftmaxRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -37,6 +43,7 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tol: float = DEFAULT_TOL,
         learning_rate: float = 0.5,
         random_state: int | None = None,
+        class_weight: ClassWeight = None,
     ) -> None:
         self.lam = lam
         self.parameterization = parameterization
@@ -46,33 +53,46 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.tol = tol
         self.learning_rate = learning_rate
         self.random_state = random_state
+        self.class_weight = class_weight
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         check_choice("solver", self.solver, SOFTMAX_SOLVERS)
         check_number("max_iter", self.max_iter, 1, 1e9, whole=True)
         check_number("tol", self.tol, 0, 1)
         check_number("learning_rate", self.learning_rate, 1e-30, 1e30)
-        X, y = validate_data(self, X, y, dtype=FLOATS, ensure_all_finite=False)
+        X, y = validate_data(self, X, y, **AS_GIVEN)
         objective, self.classes_ = objective_from_arrays(
-            X, y, self.lam, self.parameterization, self.fit_intercept, self.tol
+            X,
+            y,
+            self.lam,
+            self.parameterization,
+            self.fit_intercept,
+            self.tol,
+            sample_weight,
+            self.class_weight,
         )
         losses: list[float] = []
         method = Method(self.solver, self.max_iter, self.tol, self.learning_rate)
         fit = minimise(objective, method, lambda _, point: losses.append(point.loss))
         self.coef_, self.intercept_ = fit.point.params[:, :-1], fit.point.params[:, -1]
         self.n_iter_, self.outcome_, self.loss_curve_ = fit.iterations, fit.outcome, losses
-        if fit.outcome == "diverged":
-            message = "The fit diverged and kept its last finite weights. Lower learning_rate."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        elif fit.outcome != "converged" and self.solver == "auto" and self.lam > 0:
-            message = f"The fit {fit.outcome} before J was within tol. Raise max_iter, lam or tol."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        if fit.advice:
+            remedy = " Raise max_iter." if fit.advice == UNFINISHED else ""
+            warnings.warn(fit.advice + remedy, ConvergenceWarning, stacklevel=2)
         return self
 
     def _scores(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        rows = validate_data(self, X, dtype=np.float64, reset=False)
-        return class_scores(self.coef_, self.intercept_, rows)
+        table = validate_data(self, X, reset=False, **AS_GIVEN)
+        check_dense(table)
+        W, b = self.coef_, self.intercept_
+        with np.errstate(all="ignore"):
+            parts = parallel_map(lambda rows: class_scores(W, b, table[rows]), chunks(*table.shape))
+        scores = np.concatenate(parts)
+        if not np.isfinite(scores).all():  # A NaN in X, or else float32 has overflowed.
+            assert_all_finite(table, input_name="X")
+            return class_scores(W, b, table.astype(np.float64))
+        return scores
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """A score per class or, as scikit-learn asks for two classes, their difference."""

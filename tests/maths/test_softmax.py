@@ -9,7 +9,7 @@ from softmax_core.maths.objective import Objective
 from softmax_core.maths.products import dot, outer_sum
 from softmax_core.maths.softmax import softmax
 from softmax_core.maths.terms import cross_entropy
-from softmax_core.solvers.curvature import curvature_at, importance_sample
+from softmax_core.solvers.auto.curvature import curvature_at, importance_sample
 from tests.oracles import random_problem, true_loss
 
 

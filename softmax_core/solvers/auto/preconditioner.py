@@ -13,7 +13,7 @@ import numpy as np
 from softmax_core.arrays import Floats, Ints
 from softmax_core.maths.parallel import parallel_map
 from softmax_core.maths.products import outer_sum
-from softmax_core.solvers.curvature import Curvature
+from softmax_core.solvers.auto.curvature import Curvature
 
 COUPLED_ABOVE = 0.3  # times λ
 

@@ -7,18 +7,20 @@ from softmax_core.maths.objective import Objective, Point
 from softmax_core.maths.parallel import parallel_map
 from softmax_core.maths.terms import cross_entropy, weight_decay
 
-FLAT_ENOUGH = 0.1  # of the slope at the start
 MOST_TRIALS = 40
+SUMMABLE = 1e3  # Adding up larger changes in score would lose digits.
 
 
-def line_search(objective: Objective, point: Point, direction: Floats) -> tuple[float, Point]:
-    """The step length at which J stops falling (0 if it never falls), and the point there."""
+def line_search(
+    objective: Objective, point: Point, direction: Floats, flat: float
+) -> tuple[float, Point]:
+    """The step length at which J's slope has shrunk to `flat` of its first, and the point there."""
     first_slope = float((point.gradient * direction).sum())
     if not first_slope < 0:
         return 0.0, point
 
     def is_flat(loss: float, slope: float) -> bool:
-        return loss < point.loss and abs(slope) <= FLAT_ENOUGH * -first_slope
+        return loss <= point.loss and abs(slope) <= flat * -first_slope
 
     whole = objective.at(point.params + direction)  # Newton's whole step usually does.
     loss, slope = whole.loss, float((whole.gradient * direction).sum())
@@ -31,7 +33,7 @@ def line_search(objective: Objective, point: Point, direction: Floats) -> tuple[
     def loss_and_slope(step: float) -> tuple[float, float]:
         def chunk_sums(rows: slice) -> tuple[float, float]:
             scores = point.scores[rows] + step * change[rows]
-            loss, residual = cross_entropy(scores, objective.y[rows])
+            loss, residual = cross_entropy(scores, objective.y[rows], objective.weights_of(rows))
             return loss, float((residual * change[rows]).sum())
 
         loss, slope = np.sum(parallel_map(chunk_sums, objective.score_chunks), axis=0) / m
@@ -55,4 +57,6 @@ def line_search(objective: Objective, point: Point, direction: Floats) -> tuple[
             break
     else:
         step = short
+    if np.abs(change).max() * max(step, 1) > SUMMABLE:
+        return step, objective.at(point.params + step * direction)
     return step, objective.at(point.params + step * direction, point.scores + step * change)

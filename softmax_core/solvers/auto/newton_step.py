@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from softmax_core.arrays import Floats
-from softmax_core.maths.objective import Point
-from softmax_core.solvers.blocks import block_cost, with_blocks
-from softmax_core.solvers.cholesky import cholesky_factor, cholesky_solve
-from softmax_core.solvers.curvature import Curvature
-from softmax_core.solvers.preconditioner import Preconditioner, diagonal_preconditioner
+from softmax_core.solvers.auto.blocks import block_cost, with_blocks
+from softmax_core.solvers.auto.cholesky import cholesky_factor, cholesky_solve
+from softmax_core.solvers.auto.curvature import Curvature
+from softmax_core.solvers.auto.preconditioner import Preconditioner, diagonal_preconditioner
 
 ROUGHLY, TIGHTLY = 0.1, 1e-4  # how far conjugate gradients shrink their squared residual
 MOST_ROUGH_STEPS = 30  # A fit that needs more is zigzagging, which tight solves cure.
@@ -29,11 +28,17 @@ class NewtonStep:
 
 
 def newton_step(
-    curvature: Curvature, point: Point, tol: float, last: NewtonStep | None
+    curvature: Curvature,
+    downhill: Floats,
+    enough: float,
+    last: NewtonStep | None,
+    tightly: bool = False,
 ) -> NewtonStep:
-    """Rent or buy: pay for a better solve once the steps taken without it have cost as much."""
+    """Rent or buy: pay for a better solve once the steps taken without it have cost as much.
+
+    `downhill` is −∇J, centred. A gap of `enough` would end the fit.
+    """
     objective = curvature.objective
-    downhill = -objective.centred(point.gradient)
     step_cost = 3 * curvature.X.size * objective.classes + STEP_OVERHEAD
     work, number = (last.work, last.number + 1) if last else (0.0, 1)
 
@@ -51,9 +56,9 @@ def newton_step(
         preconditioner = diagonal_preconditioner(curvature)
         if work + 3 * step_cost > block_cost(curvature, preconditioner):
             preconditioner, work = with_blocks(curvature, preconditioner), 0.0
-    shrink = ROUGHLY if number <= MOST_ROUGH_STEPS else TIGHTLY
+    shrink = TIGHTLY if tightly or number > MOST_ROUGH_STEPS else ROUGHLY
     direction, gain, steps = _conjugate_gradients(
-        curvature, preconditioner, downhill, point.loss, tol, shrink
+        curvature, preconditioner, downhill, enough, shrink
     )
     return NewtonStep(direction, gain, work + steps * step_cost, preconditioner, number)
 
@@ -72,8 +77,7 @@ def _conjugate_gradients(
     curvature: Curvature,
     preconditioner: Preconditioner,
     downhill: Floats,
-    loss: float,
-    tol: float,
+    enough: float,
     shrink: float,
 ) -> tuple[Floats, float, int]:
     """The direction, its predicted gain, and the steps that it took."""
@@ -92,9 +96,9 @@ def _conjugate_gradients(
         guess = preconditioner.solve(residual) * objective.free
         size, last_size = float((residual * guess).sum()), size
         # A tiny gain may end the fit, so it has to be measured well.
-        if size <= first_size * (shrink if gain > tol * loss / 100 else TIGHTLY):
+        if size <= first_size * (shrink if gain > enough / 100 else TIGHTLY):
             break
-        if objective.gap_bound(residual, loss) < tol * loss / 4:
+        if np.square(residual[:, :-1]).sum() < objective.lam * enough / 4:
             break
         search = guess + size / last_size * search
     return direction, gain, steps

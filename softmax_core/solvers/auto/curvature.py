@@ -15,7 +15,7 @@ import numpy as np
 from softmax_core.arrays import Floats, Ints
 from softmax_core.maths.objective import EXP_COST, Objective, Point
 from softmax_core.maths.parallel import chunks, parallel_map
-from softmax_core.maths.products import outer_sum
+from softmax_core.maths.products import dot, outer_sum
 from softmax_core.maths.softmax import softmax
 from softmax_core.maths.terms import class_scores
 
@@ -38,6 +38,7 @@ class Curvature:
     p: Floats  # their probabilities
     weighted: Floats  # the same, times each one's share of the mean over all rows
     damping: Floats  # (K, n): added to the diagonal, like λ
+    leverage: Floats | None = None
 
     @property
     def chunks(self) -> list[slice]:
@@ -77,29 +78,55 @@ class Curvature:
         return H
 
 
-def curvature_at(objective: Objective, point: Point, sample_size: float) -> Curvature:
-    m, centre = len(objective.y), objective.centre
-    every_p = np.empty_like(point.scores)
+def probabilities(objective: Objective, point: Point) -> Floats:
+    p = np.empty_like(point.scores)
     parallel_map(
-        lambda rows: np.copyto(every_p[rows], softmax(point.scores[rows])), objective.score_chunks
+        lambda rows: np.copyto(p[rows], softmax(point.scores[rows])), objective.score_chunks
     )
-    kept: Ints
-    weight: Floats
-    if m * objective.free.size < CHEAP_PRODUCT:
-        kept, weight = np.arange(m), np.ones(m)
-    else:
-        kept, weight = importance_sample(1 - every_p[np.arange(m), objective.y], sample_size)
+    return p
+
+
+def curvature_at(
+    objective: Objective, point: Point, sample_size: float, wary: bool = False
+) -> Curvature:
+    """`wary` also looks for rows that stand out, at the price of two more passes over X."""
+    m, centre, every_p = len(objective.y), objective.centre, probabilities(objective, point)
+    kept: Ints = np.arange(m)
+    share, need = objective.shares, None
+    if sample_size < np.inf and m * objective.free.size > CHEAP_PRODUCT:
+        importance = share * (1 - every_p[kept, objective.y])
+        if wary:
+            need = _leverage(objective, every_p)
+            importance = importance / importance.sum() + need.sum(axis=1) / need.sum()
+        kept, boost = importance_sample(importance, sample_size)
+        share = share[kept] * boost
+        need = None if need is None else need[kept] * boost[:, None]
     X = np.empty((len(kept), len(centre)), centre.dtype)
     p, weighted = (np.empty_like(every_p, shape=(len(kept), objective.classes)) for _ in range(2))
 
     def gather(rows: slice) -> None:
         np.subtract(objective.X[kept[rows]], centre, out=X[rows])
         p[rows] = every_p[kept[rows]]
-        np.multiply(p[rows], weight[rows, None] / m, out=weighted[rows])
+        np.multiply(p[rows], share[rows, None], out=weighted[rows])
 
     parallel_map(gather, chunks(len(kept), 8 * (len(centre) + 2 * objective.classes)))
     # A rare feature can look flat, and send its weight flying. Curvature in proportion to the
     # gradient holds such a step to the weight's own size, or STRIDE, and fades at the optimum.
     pull = np.abs(objective.centred(point.gradient)[:, :-1])
     damping = pull * objective.reach / (STRIDE + np.abs(point.params[:, :-1]) * objective.reach)
-    return Curvature(objective, X, p, weighted, damping)
+    return Curvature(objective, X, p, weighted, damping, need)
+
+
+def _leverage(objective: Objective, p: Floats) -> Floats:
+    """(m, K): each row's shares of the diagonal of H, summed over each class's weights."""
+    weights = objective.shares[:, None] * p * (1 - p)
+
+    def squares(rows: slice) -> Floats:
+        X = objective.X[rows] - objective.centre
+        return np.square(X, out=X)
+
+    parts = parallel_map(lambda rows: outer_sum(weights[rows], squares(rows)), objective.chunks)
+    inverse = 1 / (np.sum(parts, axis=0).T + objective.lam + 1e-20)
+    return weights * np.vstack(
+        parallel_map(lambda rows: dot(squares(rows), inverse), objective.chunks)
+    )

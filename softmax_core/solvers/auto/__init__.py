@@ -1,0 +1,1 @@
+"""`solver="auto"`. Start at `newton.py`; `docs/solver.md` tells the story."""
