@@ -126,9 +126,8 @@ class Objective(Differentiable):
         return np.asarray(shares @ rows / shares.sum() * self.fit_intercept, rows.dtype)
 
     @cached_property
-    def radius(self) -> float:
-        """A typical row's distance from the centre."""
-        return float(np.sqrt(np.square(self.typical_rows - self.centre).sum(axis=1).mean()))
+    def variance(self) -> Floats:
+        return np.asarray(np.square(self.typical_rows - self.centre).mean(axis=0))
 
     @cached_property
     def reach(self) -> Floats:

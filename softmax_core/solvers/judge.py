@@ -87,5 +87,5 @@ class Judge:
         if self.wary:
             rarest = max(objective.class_shares.min(), objective.shares.min())
             least_curvature = min(point.loss, 1) * rarest / 10 + 1e-300
-            gap += by_b * (objective.radius**2 / objective.lam + 1 / least_curvature)
+            gap += by_b * (objective.variance.sum() / objective.lam + 1 / least_curvature)
         return float(gap / 2)

@@ -38,7 +38,7 @@ class Curvature:
     p: Floats  # their probabilities
     weighted: Floats  # the same, times each one's share of the mean over all rows
     damping: Floats  # (K, n): added to the diagonal, like λ
-    leverage: Floats | None = None
+    leverage: Floats | None = None  # (rows, K): how much each class's block leans on each row
 
     @property
     def chunks(self) -> list[slice]:
@@ -87,16 +87,16 @@ def probabilities(objective: Objective, point: Point) -> Floats:
 
 
 def curvature_at(
-    objective: Objective, point: Point, sample_size: float, wary: bool = False
+    objective: Objective, point: Point, sample_size: float, unusual: Floats | None = None
 ) -> Curvature:
-    """`wary` also looks for rows that stand out, at the price of two more passes over X."""
+    """Given `unusualness`, half of the sample goes to the rows on which H leans most."""
     m, centre, every_p = len(objective.y), objective.centre, probabilities(objective, point)
     kept: Ints = np.arange(m)
     share, need = objective.shares, None
     if sample_size < np.inf and m * objective.free.size > CHEAP_PRODUCT:
         importance = share * (1 - every_p[kept, objective.y])
-        if wary:
-            need = _leverage(objective, every_p)
+        if unusual is not None:
+            need = unusual * share[:, None] * every_p * (1 - every_p)
             importance = importance / importance.sum() + need.sum(axis=1) / need.sum()
         kept, boost = importance_sample(importance, sample_size)
         share = share[kept] * boost
@@ -117,8 +117,9 @@ def curvature_at(
     return Curvature(objective, X, p, weighted, damping, need)
 
 
-def _leverage(objective: Objective, p: Floats) -> Floats:
-    """(m, K): each row's shares of the diagonal of H, summed over each class's weights."""
+def unusualness(objective: Objective, point: Point) -> Floats:
+    """(m, K): each row's squared length, in units of each class's diagonal of H."""
+    p = probabilities(objective, point)
     weights = objective.shares[:, None] * p * (1 - p)
 
     def squares(rows: slice) -> Floats:
@@ -127,6 +128,4 @@ def _leverage(objective: Objective, p: Floats) -> Floats:
 
     parts = parallel_map(lambda rows: outer_sum(weights[rows], squares(rows)), objective.chunks)
     inverse = 1 / (np.sum(parts, axis=0).T + objective.lam + 1e-20)
-    return weights * np.vstack(
-        parallel_map(lambda rows: dot(squares(rows), inverse), objective.chunks)
-    )
+    return np.vstack(parallel_map(lambda rows: dot(squares(rows), inverse), objective.chunks))

@@ -16,10 +16,10 @@ CORRELATED = 3  # features to each independent one; with fewer, the directions a
 
 def leading_directions(objective: Objective) -> Floats | None:
     """A narrow F such that F Fᵀ is much of the features' covariance, if there is one."""
-    centre, typical = objective.centre, objective.typical_rows - objective.centre
-    scale = np.sqrt(np.square(typical).mean(axis=0) + objective.lam + 1e-30)
+    centre, typical = objective.centre, objective.typical_rows
+    scale = np.sqrt(objective.variance + objective.lam + 1e-30)
     count = max(LEADING, PER_CLASS * objective.classes)
-    probes = typical[:: max(1, len(typical) // count)][:count] / scale
+    probes = (typical[:: max(1, len(typical) // count)][:count] - centre) / scale
     overlaps = np.square(probes @ probes.T, dtype=float)
     correlated = (overlaps.sum() / overlaps.trace() - 1) * len(scale) / len(probes)
     if not correlated > (CORRELATED if count == LEADING else 1):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from softmax_core.maths.objective import Objective, Point
-from softmax_core.solvers.auto.curvature import CHEAP_PRODUCT, curvature_at
+from softmax_core.solvers.auto.curvature import CHEAP_PRODUCT, curvature_at, unusualness
 from softmax_core.solvers.auto.line_search import line_search
 from softmax_core.solvers.auto.newton_step import NewtonStep, newton_step
 from softmax_core.solvers.auto.quasi_newton import quasi_newton
@@ -17,6 +17,8 @@ FIRST_SAMPLE = 4000
 ROWS_PER_WEIGHT = 2.5  # of the largest sample
 STALLED = 1e-3  # of the tolerance: a smaller gain means the minimum, or a wild cell in the way
 MOST_IDLE_STEPS = 3
+RESURVEY = 3  # iterations between searches for unusual rows, which cost two passes
+MOST_PASSES = 150  # After this much work at λ = 0, a gain within the tolerance ends the fit.
 NO_LOSS = 1e-10  # at λ = 0 on separable data, J falls towards zero for ever
 
 
@@ -35,14 +37,17 @@ def newton(
     largest = max(m / 5, ROWS_PER_WEIGHT * size, FIRST_SAMPLE)
     sample_size = largest if point.params.any() else max(FIRST_SAMPLE, 2 * objective.X.shape[1])
     # A warm start is close already, where blocks are sure to pay.
-    step = NewtonStep(point.params, 0, work=1e10) if point.params.any() else None
-    wary, stalled, idle, lowest = False, False, 0, point.loss
+    step = NewtonStep(point.params, 0, work=1e10 if point.params.any() else 0)
+    budget = MOST_PASSES * (5 if objective.lam else 1) * max(3 * m * size, 1e9)
+    unusual, wary, stalled, idle, lowest = None, False, False, 0, point.loss
     while idle < MOST_IDLE_STEPS and (objective.lam > 0 or point.loss > NO_LOSS):
         sample_size = min(sample_size, largest)
-        curvature = curvature_at(objective, point, sample_size, wary)
+        if wary and (unusual is None or step.number % RESURVEY == 0):
+            unusual = unusualness(objective, point)
+        curvature = curvature_at(objective, point, sample_size, unusual)
         step = newton_step(curvature, -objective.centred(point.gradient), tol * point.loss, step)
         # A wild cell's row makes J look curved until its error is gone, so go to the very bottom.
-        flat = 1e-9 if stalled and not step.preconditioner else 0.1
+        flat = 0.1 if not stalled else 1e-3 if step.preconditioner else 1e-9
         length, point = line_search(objective, point, objective.uncentred(step.direction), flat)
         fall = lowest - point.loss
         if fall > 0:
@@ -52,7 +57,9 @@ def newton(
             idle, step = idle + 1, replace(step, preconditioner=None)  # Stale blocks may be why.
         if stalled := max(step.gain, fall) < STALLED * tol * lowest:
             on_stall()
+        if fall < tol * lowest and step.spent > budget:
+            return
         sample_size *= 2
         if length < 0.85 and sample_size > largest:  # It missed curvature that the whole set has.
             sample_size = largest = largest * (2 if wary else 1)
-            wary = True
+            wary = m * size > CHEAP_PRODUCT

@@ -25,13 +25,14 @@ class NewtonStep:
     work: float  # multiplications spent since blocks were last built
     preconditioner: Preconditioner | None = None
     number: int = 0
+    spent: float = 0  # on conjugate gradients, in the whole fit
 
 
 def newton_step(
     curvature: Curvature,
     downhill: Floats,
     enough: float,
-    last: NewtonStep | None,
+    last: NewtonStep,
     tightly: bool = False,
 ) -> NewtonStep:
     """Rent or buy: pay for a better solve once the steps taken without it have cost as much.
@@ -40,14 +41,14 @@ def newton_step(
     """
     objective = curvature.objective
     step_cost = 3 * curvature.X.size * objective.classes + STEP_OVERHEAD
-    work, number = (last.work, last.number + 1) if last else (0.0, 1)
+    work, number, spent = last.work, last.number + 1, last.spent
 
     matrix_values = (len(curvature.X) + downhill.size) * downhill.size
     if matrix_values < MOST_MATRIX_VALUES and matrix_values * downhill.size < work + 3 * step_cost:
         direction = _solve_exactly(curvature, downhill)
         return NewtonStep(direction, float((downhill * direction).sum()) / 2, work, None, number)
 
-    preconditioner = last.preconditioner if last else None
+    preconditioner = last.preconditioner
     if (
         not preconditioner
         or not preconditioner.blocks
@@ -60,7 +61,8 @@ def newton_step(
     direction, gain, steps = _conjugate_gradients(
         curvature, preconditioner, downhill, enough, shrink
     )
-    return NewtonStep(direction, gain, work + steps * step_cost, preconditioner, number)
+    cost = steps * step_cost
+    return NewtonStep(direction, gain, work + cost, preconditioner, number, spent + cost)
 
 
 def _solve_exactly(curvature: Curvature, downhill: Floats) -> Floats:

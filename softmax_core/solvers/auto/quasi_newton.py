@@ -10,34 +10,39 @@ from softmax_core.maths.objective import Objective, Point
 from softmax_core.maths.parallel import parallel_map
 from softmax_core.maths.products import outer_sum
 from softmax_core.maths.softmax import softmax
+from softmax_core.solvers.auto.blocks import MOST_BLOCK_VALUES
 from softmax_core.solvers.auto.leading import leading_directions, with_leading
 from softmax_core.solvers.auto.line_search import line_search
 from softmax_core.solvers.auto.preconditioner import Preconditioner
 
 MEMORY = 8
-REFRESH = (1, 3, 7)  # iterations after which the preconditioner is made anew
-PATIENCE, PROGRESS = 6, 3  # So many iterations must shrink the squared gradient so many times.
-MOST_ITERATIONS = 50
+FLAT = 0.6  # L-BFGS needs no exact line search.
+REFRESH = (0, 1, 2, 4, 8, 16, 32)  # iterations after which the preconditioner is made anew
+PATIENCE, PROGRESS = 6, 5  # So many iterations must shrink the squared gradient so many times.
+MOST_ITERATIONS = 60
 
 
 def quasi_newton(objective: Objective, point: Point, report: Callable[[Point], None]) -> Point:
     """Iterates for as long as progress is quick."""
     directions = leading_directions(objective)
-    variance = np.square(objective.typical_rows - objective.centre).mean(axis=0)
+    # Where Newton's method could not afford its blocks, it has less to offer.
+    patience = PATIENCE * (
+        3 if objective.classes * len(objective.centre) ** 2 > MOST_BLOCK_VALUES else 1
+    )
     history: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
-    gradient, sizes = objective.centred(point.gradient), [np.inf] * PATIENCE
+    gradient, sizes = objective.centred(point.gradient), [np.inf] * patience
     for iteration in range(MOST_ITERATIONS):
-        if iteration == 0 or iteration in REFRESH:
-            preconditioner = with_leading(directions, _diagonal(objective, point, variance))
+        if iteration in REFRESH:
+            preconditioner = with_leading(directions, _diagonal(objective, point))
         direction = _direction(gradient, history, preconditioner) * objective.free
-        length, reached = line_search(objective, point, objective.uncentred(direction), flat=0.6)
+        length, reached = line_search(objective, point, objective.uncentred(direction), FLAT)
         if not reached.loss < point.loss:
             break
         report(point := reached)
         before, gradient = gradient, objective.centred(point.gradient)
         history.append((length * direction, gradient - before))
         sizes.append(min(sizes[-1], float(np.vdot(gradient, gradient))))
-        if sizes[-1] * PROGRESS > sizes[-1 - PATIENCE]:
+        if sizes[-1] * PROGRESS > sizes[-1 - patience]:
             break
     return point
 
@@ -59,7 +64,7 @@ def _direction(
     return direction
 
 
-def _diagonal(objective: Objective, point: Point, variance: Floats) -> Preconditioner:
+def _diagonal(objective: Objective, point: Point) -> Preconditioner:
     """Each class has its own mass and mean, but all share the features' variances."""
 
     def moments(rows: slice) -> Floats:
@@ -78,4 +83,4 @@ def _diagonal(objective: Objective, point: Point, variance: Floats) -> Precondit
     reference = objective.parameterization == "reference"
     if reference:
         ridge[-1] = ridge[:-1].sum(axis=0)
-    return Preconditioner(reference, mass, means, np.outer(mass, variance) + ridge, ridge)
+    return Preconditioner(reference, mass, means, np.outer(mass, objective.variance) + ridge, ridge)
