@@ -1,4 +1,4 @@
-"""What a model sees of a 28 × 28 image: its pixels, its deskewed pixels or its edge directions."""
+"""What a model sees of a 28 × 28 image: its pixels, deskewed pixels, edge directions or shapes."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -7,9 +7,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from softmax_core.arrays import Bytes, Floats, Ints
+from softmax_core.digits.shapes import LAYOUT, shapes
 from softmax_core.maths.parallel import parallel_map
 
-ImageFeatures = Literal["pixels", "deskewed", "directions"]
+ImageFeatures = Literal["pixels", "deskewed", "directions", "shapes"]
 
 SIDE = 28
 BENDS = ("concave", "straight", "convex")
@@ -101,11 +102,13 @@ _FEATURES: dict[ImageFeatures, Callable[[Floats], Floats]] = {
     "pixels": lambda images: images,
     "deskewed": deskew,
     "directions": edge_directions,
+    "shapes": shapes,
 }
 FEATURE_COUNTS: dict[ImageFeatures, int] = {
     "pixels": SIDE**2,
     "deskewed": SIDE**2,
     "directions": len(BENDS) * DIRECTIONS * GRID**2,
+    "shapes": int(np.prod(LAYOUT)),
 }
 
 

@@ -1,0 +1,101 @@
+"""Redraws any symbol as a 28 × 28 image. Unlike a digit, it keeps its dots and far pieces."""
+
+import io
+import os
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image, ImageDraw
+from scipy import ndimage
+
+from softmax_core.arrays import Bytes, Floats
+from softmax_core.digits.features import SIDE
+from softmax_core.digits.framing import FINE, thickened
+from softmax_core.digits.paper import FAINTEST_INK, ink_on_paper
+from softmax_core.digits.photos import MOST_MEGABYTES, open_grey
+from softmax_core.digits.strokes import _as_arrays
+from softmax_core.files import Source, read_bytes
+
+BOX, PEN = 25 * FINE, 6  # in fine pixels: larger and thinner than a digit, for the sake of detail
+Mask = NDArray[np.bool_]
+Example = Iterable[ArrayLike] | Source
+
+
+def symbol_image(example: Example) -> Bytes | None:
+    """From 0 (paper) to 255 (ink), for strokes or a picture. None if there is no ink."""
+    if isinstance(example, str | os.PathLike) or hasattr(example, "read"):
+        return picture_to_symbol(example)  # type: ignore[arg-type]
+    return strokes_to_symbol(example)
+
+
+def strokes_to_symbol(strokes: Iterable[ArrayLike]) -> Bytes | None:
+    arrays = _as_arrays(strokes)
+    if not arrays:
+        return None
+    points = np.vstack(arrays)
+    low, extent = points.min(axis=0), np.ptp(points, axis=0)
+    line = Image.new("1", (BOX, BOX))
+    draw = ImageDraw.Draw(line)
+    for stroke in arrays:
+        path = (np.vstack([stroke[:1], stroke]) - low) / (extent.max() or 1) * (BOX - PEN)
+        draw.line(np.rint(path).ravel().tolist(), fill=1)
+    return _framed(thickened(np.asarray(line.crop(line.getbbox())), (PEN - 1) / 2))
+
+
+def picture_to_symbol(source: Source) -> Bytes | None:
+    """A symbol's own image, saved as dark ink on white, comes back unchanged."""
+    content = read_bytes(source, MOST_MEGABYTES)
+    grey = open_grey(io.BytesIO(content))
+    picture = Image.open(io.BytesIO(content))
+    if picture.size == (SIDE, SIDE) and picture.format == "PNG":
+        image = 255 - np.asarray(picture.convert("L"))
+        is_plain = np.allclose(1 - grey.mean(), image.mean() / 255, atol=0.01)
+        if is_plain and image.max() > 127 and image.sum() == image[1:-1, 1:-1].sum():
+            return image
+    ink = _ink(grey)
+    return _framed(_with_our_pen(ink)) if ink.any() else None
+
+
+def _ink(grey: Floats) -> Mask:
+    """On paper of one flat tone, every mark counts. A photo has lighting, ruling and dirt."""
+    rim = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
+    darkness = np.abs(grey - max(np.median(grey), np.median(rim)))
+    on_rim = np.concatenate([darkness[0], darkness[-1], darkness[:, 0], darkness[:, -1]])
+    if np.mean(darkness < 0.005) > 0.75 or np.mean(on_rim < 0.005) > 0.9:
+        return np.asarray(darkness > max(FAINTEST_INK, darkness.max() / 2))
+    darkness, floor = ink_on_paper(grey)
+    if darkness.max() < floor:
+        return np.zeros(grey.shape, bool)
+    strong = np.percentile(darkness[darkness >= max(floor, darkness.max() / 3)], 75)
+    return _without_dirt(darkness > max(0.4 * strong, 0.6 * floor))
+
+
+def _without_dirt(ink: Mask) -> Mask:
+    return ink
+
+
+def _pen_width(ink: Mask) -> float:
+    """A line's area is its width times half its outline."""
+    padded = np.pad(ink, 1).astype("f")
+    outline = np.hypot(ndimage.sobel(padded, 0), ndimage.sobel(padded, 1)).sum() / 8
+    return float(2 * ink.sum() / outline)
+
+
+def _with_our_pen(ink: Mask) -> Floats:
+    """The ink at a symbol's size. Thin lines are thickened; filled shapes stay as they are."""
+    ink = ink[ndimage.find_objects(ink.astype(np.uint8))[0]]
+    width = _pen_width(ink) / max(ink.shape)
+    growth = (PEN - width * BOX) / (1 - width) if width * BOX < PEN else 0
+    scale = (BOX - growth) / max(ink.shape)
+    size = (max(1, round(ink.shape[1] * scale)), max(1, round(ink.shape[0] * scale)))
+    cover = np.asarray(Image.fromarray(ink).convert("L").resize(size, Image.Resampling.BILINEAR))
+    return thickened(cover >= min(0.5, width * BOX / 4) * cover.max(), growth / 2)
+
+
+def _framed(ink: Floats) -> Bytes:
+    """Centred by its box, so that no piece is cut off."""
+    picture = Image.fromarray((255 * ink).astype(np.uint8))
+    sheet = Image.new("L", (SIDE * FINE, SIDE * FINE))
+    sheet.paste(picture, ((sheet.width - picture.width) // 2, (sheet.height - picture.height) // 2))
+    return np.asarray(sheet.reduce(FINE))
