@@ -1,13 +1,14 @@
 """What a model sees of a 28 × 28 image: its pixels, deskewed pixels, edge directions or shapes."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Literal
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from softmax_core.arrays import Bytes, Floats, Ints
-from softmax_core.digits.shapes import LAYOUT, shapes
+from softmax_core.digits.shapes import CELLS, PLANES, shapes
 from softmax_core.maths.parallel import parallel_map
 
 ImageFeatures = Literal["pixels", "deskewed", "directions", "shapes"]
@@ -108,8 +109,16 @@ FEATURE_COUNTS: dict[ImageFeatures, int] = {
     "pixels": SIDE**2,
     "deskewed": SIDE**2,
     "directions": len(BENDS) * DIRECTIONS * GRID**2,
-    "shapes": int(np.prod(LAYOUT)),
+    "shapes": len(PLANES) * len(CELLS) ** 2,
 }
+
+
+def feature_names(kind: ImageFeatures) -> list[str]:
+    if kind in ("pixels", "deskewed"):
+        return [f"pixel{i}" for i in range(SIDE**2)]
+    edges = [f"{bend}_direction{d}" for bend, d in product(BENDS, range(DIRECTIONS))]
+    planes, side = (PLANES, len(CELLS)) if kind == "shapes" else (tuple(edges), GRID)
+    return [f"{plane}_row{y}_column{x}" for plane in planes for y, x in np.ndindex(side, side)]
 
 
 def image_features(images: Bytes, kind: ImageFeatures) -> Floats:

@@ -1,19 +1,27 @@
-"""Features for any symbol: edge directions at two scales, pooled on a grid that follows the ink.
+"""Features for any symbol: its edges, loops and pieces, pooled on a grid that follows the ink.
 
 A digit's features set it upright. These do not, since a slant may be all that tells / from |.
 """
 
 from functools import cache
+from itertools import product
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from numpy.typing import NDArray
+from scipy import ndimage
 
 from softmax_core.arrays import Floats
 
-# The blur in pixels, the curvature from which an edge is not at all straight, and the scale's share.
+# The blur in pixels, the curvature from which an edge is not at all straight, and its share.
 SCALES = {"fine": (0.7, 0.45, 0.6), "coarse": (1.7, 0.2, 0.4)}
-LAYOUT = (len(SCALES), 3, 8, 5, 5)  # scales, bends, directions, rows, columns
-CELLS = np.linspace(-1.5, 1.5, LAYOUT[-1], dtype="f")  # in standard deviations of the ink
+BENDS = ("concave", "straight", "convex")
+DIRECTIONS = 8
+EDGES = [
+    f"{scale}_{bend}_direction{d}" for scale, bend, d in product(SCALES, BENDS, range(DIRECTIONS))
+]
+PLANES = (*EDGES, "loop", "piece")
+REGION_SHARE = 0.013  # of each loop or piece, where all the edges together have 1
+CELLS = np.linspace(-1.5, 1.5, 5, dtype="f")  # in standard deviations of the ink
 POOLING_WIDTH = 0.43
 STRETCH = 0.7  # how far a narrow symbol is stretched towards a square
 EVENNESS = 0.7  # how far crowded ink is spread out
@@ -23,7 +31,8 @@ LENGTH = 10  # about that of a pixel vector, so that one λ suits all features
 @cache
 def _gaussian(side: int, width: float, derivative: int = 0) -> Floats:
     """Blurring, or a blurred derivative, as a matrix: M @ image works down, image @ M.T across."""
-    return gaussian_filter1d(np.eye(side, dtype="f"), width, 0, derivative, mode="constant")
+    identity = np.eye(side, dtype="f")
+    return ndimage.gaussian_filter1d(identity, width, 0, derivative, mode="constant")
 
 
 def _heights(ink: Floats) -> tuple[Floats, Floats]:
@@ -58,7 +67,7 @@ def nearness(at: Floats, cells: Floats, width: float) -> Floats:
 
 def _edge_planes(images: Floats, blur: float, tight_bend: float) -> Floats:
     """(m, bends × directions, pixels): each pixel's edge, shared among its nearest kinds."""
-    m, side, count = len(images), images.shape[1], LAYOUT[2]
+    m, side = images.shape[:2]
 
     def slopes(planes: Floats, width: float) -> tuple[Floats, Floats]:
         smooth, slope = _gaussian(side, width), _gaussian(side, width, 1)
@@ -70,19 +79,36 @@ def _edge_planes(images: Floats, blur: float, tight_bend: float) -> Floats:
     curvature = (2 * xy * x * y - xx * y * y - yy * x * x) / (strength**2 * strength + 1e-6)
     bent = np.clip(curvature / tight_bend, -1, 1)
     bends = strength * np.stack([np.maximum(-bent, 0), 1 - np.abs(bent), np.maximum(bent, 0)])
-    turn = np.arctan2(y, x).reshape(m, 1, -1) * (count / (2 * np.pi))
-    apart = np.abs(turn - np.arange(count, dtype="f")[:, None])
-    directions = np.maximum(0, 1 - np.minimum(apart, np.abs(count - apart)))
-    planes: Floats = bends.swapaxes(0, 1).reshape(m, 3, 1, -1) * directions[:, None]
+    turn = np.arctan2(y, x).reshape(m, 1, -1) * (DIRECTIONS / (2 * np.pi))
+    apart = np.abs(turn - np.arange(DIRECTIONS, dtype="f")[:, None])
+    directions = np.maximum(0, 1 - np.minimum(apart, np.abs(DIRECTIONS - apart)))
+    planes: Floats = bends.swapaxes(0, 1).reshape(m, len(BENDS), 1, -1) * directions[:, None]
     return planes.reshape(m, -1, side**2)
 
 
+def _regions(images: Floats) -> Floats:
+    """(m, 2, pixels): every loop of paper, and every piece of ink, weighs about 1 in all."""
+
+    def spread(mask: NDArray[np.bool_], touching: int) -> Floats:
+        within_an_image = np.zeros((3, 3, 3), bool)
+        within_an_image[1] = ndimage.generate_binary_structure(2, touching)
+        regions, _ = ndimage.label(mask, within_an_image)
+        weights = 1 / (np.bincount(regions.ravel()).astype("f") + 8)  # A speck weighs less.
+        weights[0] = weights[regions[:, 0, 0]] = 0  # Neither the rest nor the surround counts.
+        return np.asarray(weights[regions[:, 1:-1, 1:-1]].reshape(len(images), -1))
+
+    padded = np.pad(images, ((0, 0), (1, 1), (1, 1)))
+    return np.stack([spread(padded < 0.5, 1), spread(padded > 0.3, 2)], axis=1)
+
+
 def shapes(images: Floats) -> Floats:
-    """(m, *LAYOUT): how much edge of each kind lies near each cell."""
+    """(m, PLANES, CELLS, CELLS): how much of each kind lies near each cell."""
     rows, columns = (nearness(at, CELLS, POOLING_WIDTH) for at in places(images))
     pooling = (rows[:, :, None] * columns[:, None]).reshape(len(images), len(CELLS) ** 2, -1)
-    scales = []
+    pooled = []
     for blur, tight_bend, share in SCALES.values():
         cells = _edge_planes(images, blur, tight_bend) @ pooling.swapaxes(1, 2)
-        scales.append(share * cells / (cells.sum(axis=(1, 2), keepdims=True) + 1e-6))
-    return np.asarray(LENGTH * np.sqrt(np.stack(scales, axis=1)).reshape(-1, *LAYOUT))
+        pooled.append(share * cells / (cells.sum(axis=(1, 2), keepdims=True) + 1e-6))
+    pooled.append(REGION_SHARE * _regions(images) @ pooling.swapaxes(1, 2))
+    features: Floats = LENGTH * np.sqrt(np.hstack(pooled))
+    return features.reshape(len(images), -1, len(CELLS), len(CELLS))

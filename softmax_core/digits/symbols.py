@@ -24,7 +24,7 @@ Example = Iterable[ArrayLike] | Source
 
 def symbol_image(example: Example) -> Bytes | None:
     """From 0 (paper) to 255 (ink), for strokes or a picture. None if there is no ink."""
-    if isinstance(example, str | os.PathLike) or hasattr(example, "read"):
+    if isinstance(example, str | bytes | os.PathLike) or hasattr(example, "read"):
         return picture_to_symbol(example)  # type: ignore[arg-type]
     return strokes_to_symbol(example)
 
@@ -49,7 +49,7 @@ def picture_to_symbol(source: Source) -> Bytes | None:
     grey = open_grey(io.BytesIO(content))
     picture = Image.open(io.BytesIO(content))
     if picture.size == (SIDE, SIDE) and picture.format == "PNG":
-        image = 255 - np.asarray(picture.convert("L"))
+        image: Bytes = 255 - np.asarray(picture.convert("L"))
         is_plain = np.allclose(1 - grey.mean(), image.mean() / 255, atol=0.01)
         if is_plain and image.max() > 127 and image.sum() == image[1:-1, 1:-1].sum():
             return image
@@ -67,12 +67,25 @@ def _ink(grey: Floats) -> Mask:
     darkness, floor = ink_on_paper(grey)
     if darkness.max() < floor:
         return np.zeros(grey.shape, bool)
-    strong = np.percentile(darkness[darkness >= max(floor, darkness.max() / 3)], 75)
+    strong = float(np.percentile(darkness[darkness >= max(floor, darkness.max() / 3)], 75))
     return _without_dirt(darkness > max(0.4 * strong, 0.6 * floor))
 
 
 def _without_dirt(ink: Mask) -> Mask:
-    return ink
+    """Drops what runs off the frame, such as a desk's edge, and specks that are tiny or far off."""
+    pieces, _ = ndimage.label(ink, np.ones((3, 3)))
+    boxes = np.array([(y.start, x.start, y.stop, x.stop) for y, x in ndimage.find_objects(pieces)])
+    low, high, areas = boxes[:, :2], boxes[:, 2:], np.bincount(pieces[ink])[1:]
+    is_inside = (low > 0).all(axis=1) & (high < ink.shape).all(axis=1)
+    if (high - low)[is_inside].max(initial=0) > max(ink.shape) / 10:  # Else it is tightly cropped.
+        areas = areas * is_inside
+    body = areas >= areas.max() / 8
+    top_left, bottom_right = low[body].min(axis=0), high[body].max(axis=0)
+    size = (bottom_right - top_left).max()
+    is_near = np.maximum(top_left - high, low - bottom_right).max(axis=1) < 0.6 * size
+    smallest_dot = _pen_width(np.append(False, body)[pieces]) ** 2 / 3
+    kept = (body | (is_near & (areas > smallest_dot))) & (size > max(ink.shape) / 50)
+    return np.asarray(np.append(False, kept)[pieces])
 
 
 def _pen_width(ink: Mask) -> float:

@@ -4,18 +4,18 @@ import numpy as np
 from matplotlib import colormaps
 
 from softmax_core.arrays import Bytes, Floats
-from softmax_core.digits.features import SIDE
-from softmax_core.pictures.strokes import CELL, as_strokes, silhouettes
+from softmax_core.digits.features import FEATURE_COUNTS, SIDE
+from softmax_core.pictures.strokes import (
+    CELL,
+    as_strokes,
+    as_strokes_on,
+    silhouettes,
+    symbol_silhouettes,
+)
 
 COLOUR_MAP = "RdBu_r"  # safe for every common kind of colour blindness
 PALETTE: Bytes = colormaps[COLOUR_MAP](np.linspace(0, 1, 255), bytes=True)[:, :3]
 MOST_FEATURES_SHOWN = 30  # of a table
-
-
-def _as_images(weights: Floats) -> Floats:
-    """One square image for each row of pixel weights or of direction weights."""
-    is_pixels = weights.shape[1] == SIDE**2
-    return weights.reshape(-1, SIDE, SIDE) if is_pixels else as_strokes(weights)
 
 
 def colour_limit(weights: Floats) -> float:
@@ -28,17 +28,20 @@ def colour_limit(weights: Floats) -> float:
 def drawn(weights: Floats, behind: Floats | None = None) -> tuple[list[Bytes], float]:
     """A picture for each row of weights, and the end of their common scale.
 
-    Pixel weights come as palette indexes. Strokes come as RGB if digits are to show `behind` them.
+    Pixel weights come as palette indexes. Strokes come as RGB if a 28 × 28 image for each row is to
+    show `behind` them.
     """
-    images = _as_images(weights)
-    if images.shape[1] == SIDE:
-        return list(palette_indexes(images, limit := colour_limit(weights))), limit
+    if weights.shape[1] == SIDE**2:
+        limit = colour_limit(weights)
+        return list(palette_indexes(weights.reshape(-1, SIDE, SIDE), limit)), limit
+    are_shapes = weights.shape[1] == FEATURE_COUNTS["shapes"]
+    images = as_strokes_on(weights, behind) if are_shapes else as_strokes(weights)
     indexes = palette_indexes(
         images, limit := colour_limit(images[:, CELL // 2 :: CELL, CELL // 2 :: CELL])
     )
     if behind is None:
         return list(indexes), limit
-    shade = 1 - 0.17 * silhouettes(behind)
+    shade = 1 - (0.22 * symbol_silhouettes(behind) if are_shapes else 0.17 * silhouettes(behind))
     return list((PALETTE[indexes] * shade[..., None]).astype(np.uint8)), limit
 
 
