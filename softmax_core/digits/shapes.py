@@ -15,15 +15,15 @@ from softmax_core.arrays import Floats
 # The blur in pixels, the curvature from which an edge is not at all straight, and its share.
 SCALES = {"fine": (0.7, 0.45, 0.6), "coarse": (1.7, 0.2, 0.4)}
 BENDS = ("concave", "straight", "convex")
-DIRECTIONS = 8
+DIRECTIONS, DIRECTION_REACH = 8, 1.4  # An edge counts for the directions within this many steps.
 EDGES = [
     f"{scale}_{bend}_direction{d}" for scale, bend, d in product(SCALES, BENDS, range(DIRECTIONS))
 ]
 PLANES = (*EDGES, "loop", "piece")
 REGION_SHARE = 0.013  # of each loop or piece, where all the edges together have 1
-CELLS = np.linspace(-1.5, 1.5, 5, dtype="f")  # in standard deviations of the ink
+CELLS = np.linspace(-1.35, 1.35, 5, dtype="f")  # in standard deviations of the ink
 POOLING_WIDTH = 0.43
-STRETCH = 0.7  # how far a narrow symbol is stretched towards a square
+WIDENING, STRETCH = 0.4, 0.7  # how far a narrow symbol is made square: its image, then its grid
 EVENNESS = 0.7  # how far crowded ink is spread out
 LENGTH = 10  # about that of a pixel vector, so that one λ suits all features
 
@@ -33,6 +33,19 @@ def _gaussian(side: int, width: float, derivative: int = 0) -> Floats:
     """Blurring, or a blurred derivative, as a matrix: M @ image works down, image @ M.T across."""
     identity = np.eye(side, dtype="f")
     return ndimage.gaussian_filter1d(identity, width, 0, derivative, mode="constant")
+
+
+def _widened(images: Floats) -> Floats:
+    """Centred by the box around the ink, whose shorter side grows to give details more room."""
+    side = images.shape[1]
+    inked = np.stack([images.max(axis=2), images.max(axis=1)]) > 0.1
+    first, last = inked.argmax(axis=2), side - 1 - inked[..., ::-1].argmax(axis=2)
+    extents, axis = last - first + 3, np.arange(side)
+    zooms = (extents / extents.max(axis=0)) ** WIDENING
+    sources = zooms[..., None] * (axis - axis.mean()) + (first + last)[..., None] / 2
+    # Linear interpolation, written as one matrix for the rows and one for the columns.
+    rows, columns = np.maximum(0, 1 - np.abs(sources[..., None] - axis)).astype("f")
+    return np.asarray(rows @ images @ columns.swapaxes(1, 2))
 
 
 def _heights(ink: Floats) -> tuple[Floats, Floats]:
@@ -81,7 +94,7 @@ def _edge_planes(images: Floats, blur: float, tight_bend: float) -> Floats:
     bends = strength * np.stack([np.maximum(-bent, 0), 1 - np.abs(bent), np.maximum(bent, 0)])
     turn = np.arctan2(y, x).reshape(m, 1, -1) * (DIRECTIONS / (2 * np.pi))
     apart = np.abs(turn - np.arange(DIRECTIONS, dtype="f")[:, None])
-    directions = np.maximum(0, 1 - np.minimum(apart, np.abs(DIRECTIONS - apart)))
+    directions = np.maximum(0, DIRECTION_REACH - np.minimum(apart, np.abs(DIRECTIONS - apart)))
     planes: Floats = bends.swapaxes(0, 1).reshape(m, len(BENDS), 1, -1) * directions[:, None]
     return planes.reshape(m, -1, side**2)
 
@@ -103,6 +116,7 @@ def _regions(images: Floats) -> Floats:
 
 def shapes(images: Floats) -> Floats:
     """(m, PLANES, CELLS, CELLS): how much of each kind lies near each cell."""
+    images = _widened(images)
     rows, columns = (nearness(at, CELLS, POOLING_WIDTH) for at in places(images))
     pooling = (rows[:, :, None] * columns[:, None]).reshape(len(images), len(CELLS) ** 2, -1)
     pooled = []
