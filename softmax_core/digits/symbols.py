@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterable
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +19,7 @@ from softmax_core.digits.strokes import _as_arrays
 from softmax_core.files import Source, read_bytes
 
 BOX, PEN = 25 * FINE, 6  # in fine pixels: larger and thinner than a digit, for the sake of detail
+Framing = Literal["digit", "symbol"]
 Mask = NDArray[np.bool_]
 Example = Iterable[ArrayLike] | Source
 
@@ -49,20 +51,29 @@ def picture_to_symbol(source: Source) -> Bytes | None:
     grey = open_grey(io.BytesIO(content))
     picture = Image.open(io.BytesIO(content))
     if picture.size == (SIDE, SIDE) and picture.format == "PNG":
-        image: Bytes = 255 - np.asarray(picture.convert("L"))
-        is_plain = np.allclose(1 - grey.mean(), image.mean() / 255, atol=0.01)
-        if is_plain and image.max() > 127 and image.sum() == image[1:-1, 1:-1].sum():
+        white = Image.new("RGBA", picture.size, "white")
+        image: Bytes = 255 - np.asarray(Image.alpha_composite(white, picture.convert("RGBA")).convert("L"))
+        if image.max() > 127 and not _rim(image).any():
             return image
     ink = _ink(grey)
     return _framed(_with_our_pen(ink)) if ink.any() else None
 
 
+def framing_of(images: Bytes) -> Framing:
+    """How these were drawn, to judge by their size: a digit's ink spans 20 pixels, a symbol's 25."""
+    inked = images[:200] > 50
+    spans = np.maximum(inked.any(axis=1).sum(axis=1), inked.any(axis=2).sum(axis=1))
+    return "symbol" if np.percentile(spans, 75) > 22 else "digit"
+
+
+def _rim(picture: Floats | Bytes) -> Floats:
+    return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]], dtype="f")
+
+
 def _ink(grey: Floats) -> Mask:
     """On paper of one flat tone, every mark counts. A photo has lighting, ruling and dirt."""
-    rim = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
-    darkness = np.abs(grey - max(np.median(grey), np.median(rim)))
-    on_rim = np.concatenate([darkness[0], darkness[-1], darkness[:, 0], darkness[:, -1]])
-    if np.mean(darkness < 0.005) > 0.75 or np.mean(on_rim < 0.005) > 0.9:
+    darkness = np.abs(grey - max(np.median(grey), np.median(_rim(grey))))
+    if np.mean(darkness < 0.005) > 0.75 or np.mean(_rim(darkness) < 0.005) > 0.9:
         return np.asarray(darkness > max(FAINTEST_INK, darkness.max() / 2))
     darkness, floor = ink_on_paper(grey)
     if darkness.max() < floor:
