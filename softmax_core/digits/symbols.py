@@ -52,7 +52,9 @@ def picture_to_symbol(source: Source) -> Bytes | None:
     picture = Image.open(io.BytesIO(content))
     if picture.size == (SIDE, SIDE) and picture.format == "PNG":
         white = Image.new("RGBA", picture.size, "white")
-        image: Bytes = 255 - np.asarray(Image.alpha_composite(white, picture.convert("RGBA")).convert("L"))
+        image: Bytes = 255 - np.asarray(
+            Image.alpha_composite(white, picture.convert("RGBA")).convert("L")
+        )
         if image.max() > 127 and not _rim(image).any():
             return image
     ink = _ink(grey)
@@ -60,7 +62,7 @@ def picture_to_symbol(source: Source) -> Bytes | None:
 
 
 def framing_of(images: Bytes) -> Framing:
-    """How these were drawn, to judge by their size: a digit's ink spans 20 pixels, a symbol's 25."""
+    """Judged by size: a digit's ink spans 20 pixels, a symbol's 25."""
     inked = images[:200] > 50
     spans = np.maximum(inked.any(axis=1).sum(axis=1), inked.any(axis=2).sum(axis=1))
     return "symbol" if np.percentile(spans, 75) > 22 else "digit"

@@ -17,6 +17,7 @@ from softmax_core.data.encoding import TableEncoding
 from softmax_core.digits.features import SIDE, ImageFeatures, image_features
 from softmax_core.digits.photos import photo_to_image
 from softmax_core.digits.strokes import strokes_to_image
+from softmax_core.digits.symbols import Framing, picture_to_symbol, strokes_to_symbol
 from softmax_core.files import Source
 from softmax_core.maths.network import Dense
 from softmax_core.maths.softmax import softmax
@@ -42,6 +43,7 @@ class Model:
     hidden: Dense | None = None
     # Further classes, as rows of [W, b], for what is no digit. They count only in `judge`.
     non_digits: Floats | None = None
+    framing: Framing = "digit"  # how ink becomes an image: as it did for its examples
 
     def encode(self, inputs: Any) -> Floats:
         """Features, from a DataFrame for a table's model and from images otherwise."""
@@ -72,11 +74,13 @@ class Model:
 
     def read_strokes(self, strokes: Iterable[ArrayLike]) -> Floats | None:
         """A probability per class, or None for no ink. Points are (x, y), with y downward."""
-        return self._read(strokes_to_image(strokes))
+        redraw = strokes_to_symbol if self.framing == "symbol" else strokes_to_image
+        return self._read(redraw(strokes))
 
     def read_image(self, source: Source) -> Floats | None:
         """A probability per class for a PNG, JPEG or WebP picture, or None for a blank page."""
-        return self._read(photo_to_image(source))
+        redraw = picture_to_symbol if self.framing == "symbol" else photo_to_image
+        return self._read(redraw(source))
 
     def _read(self, image: Bytes | None) -> Floats | None:
         if isinstance(self.features, TableEncoding):

@@ -31,6 +31,7 @@ def write_model(parts: Parts, target: str | os.PathLike[str] | IO[bytes]) -> Non
         "class_names": parts["class_names"],
         "reads_digits": parts["reads_digits"],
         "features": features if isinstance(features, str) else asdict(features),
+        "framing": parts["framing"],
         "about": parts["about"],
     }
     arrays = {name: parts[name] for name in ("W", "b", "non_digits") if parts[name] is not None}
@@ -103,6 +104,7 @@ def _parts(header: dict[str, Any], arrays: Any) -> Parts:
         "about": dict(header["about"]),
         "hidden": hidden,
         "non_digits": non_digits,
+        "framing": "symbol" if header.get("framing") == "symbol" else "digit",
     }
 
 

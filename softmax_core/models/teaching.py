@@ -55,9 +55,9 @@ def teach_images(images: Mapping[str, Sequence[Bytes]]) -> Model:
     W, b = fit_few(classes, _shipped_variation())
     about = {
         "settings": {"lam": LAM, "sharpening": SHARPENING, "features": "shapes"},
-        "data": "Taught examples",
+        "data": ["Taught examples"],
     }
-    return Model(W, b, tuple(images), "shapes", False, about)
+    return Model(W, b, tuple(images), "shapes", False, about, framing="symbol")
 
 
 def fit_few(classes: Sequence[Floats], variation: Floats) -> tuple[Floats, Floats]:

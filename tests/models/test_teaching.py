@@ -7,10 +7,10 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.photo_like import photograph
 from benchmarks.symbols import picture
-from softmax_core import load_model, teach
+from softmax_core import load_mnist, load_model, teach
 from softmax_core.digits.features import FEATURE_COUNTS, feature_names, image_features
 from softmax_core.digits.shapes import CELLS, PLANES
-from softmax_core.digits.symbols import symbol_image
+from softmax_core.digits.symbols import framing_of, symbol_image
 from softmax_core.models.teaching import LAM, SHARPENING, fit_few
 from softmax_core.pictures.strokes import as_strokes_on
 from softmax_core.pictures.weights import drawn
@@ -89,6 +89,11 @@ def test_the_examples_own_images_teach_the_same_model(examples, model, tmp_path)
     assert np.array_equal(again.W, model.W) and np.array_equal(again.b, model.b)
 
 
+def test_images_show_how_they_were_framed():
+    assert framing_of(np.array([symbol_image(strokes) for strokes in SYMBOLS.values()])) == "symbol"
+    assert framing_of(load_mnist()[1].images) == "digit"
+
+
 def test_a_saved_model_reads_its_examples_as_it_learned_them(examples, model):
     model.save(file := io.BytesIO())
     opened = load_model(file)
@@ -104,7 +109,10 @@ def test_the_fit_is_softmax_regression_on_shrunk_features_with_classes_weighted_
     rng = np.random.default_rng(0)
     classes = [rng.normal(k / 3, 1, (count, 12)) for k, count in enumerate([1, 2, 4])]
     variation = 0.8 * np.linalg.qr(rng.normal(size=(12, 3)))[0].T
-    shrinking, centre = np.eye(12) - variation.T @ variation, np.mean([c.mean(0) for c in classes], 0)
+    shrinking, centre = (
+        np.eye(12) - variation.T @ variation,
+        np.mean([c.mean(0) for c in classes], 0),
+    )
     oracle = LogisticRegression(C=1 / (LAM * 3), fit_intercept=False, tol=1e-9).fit(
         (np.vstack(classes) - centre) @ shrinking,
         [0, 1, 1, 2, 2, 2, 2],
