@@ -26,9 +26,9 @@ def _interpolation(at: Floats, count: int) -> Floats:
     return np.asarray(np.maximum(0, 1 - distances), np.float32)
 
 
-def _zoom(size: int) -> Floats:
+def _zoom(size: int, shift: Floats | float = 0) -> Floats:
     """The matrix that takes a whole image's side to this size."""
-    return _interpolation((np.arange(size) + 0.5) * SIDE / size - 0.5, SIDE)
+    return _interpolation((np.arange(size) + 0.5) * SIDE / size - 0.5 + shift, SIDE)
 
 
 def _marks(half_width: float, half_length: float) -> Floats:
@@ -48,7 +48,7 @@ _THICK, _THIN = _marks(2, 6.5), _marks(1.1, 4)
 def as_strokes(weights: Floats) -> Floats:
     of_any_bend = weights.reshape(len(weights), -1, DIRECTIONS, GRID, GRID).sum(axis=1, dtype="f")
     edges = _ROWS @ of_any_bend @ _COLUMNS.swapaxes(1, 2)
-    return _marked(edges.reshape(len(weights), 2, -1, MARKS, MARKS).mean(axis=1))
+    return _marked(edges)
 
 
 def as_strokes_on(weights: Floats, symbols: Floats | None) -> Floats:
@@ -57,20 +57,25 @@ def as_strokes_on(weights: Floats, symbols: Floats | None) -> Floats:
     The weights of loops and pieces have no orientation, and are not shown.
     """
     m, side = len(weights), len(shapes.CELLS)
-    at_marks = _zoom(MARKS)
     symbols = np.ones((m, SIDE, SIDE)) if symbols is None else symbols
+    # The edge of each direction lies a pixel to one side of its mark.
+    down, across = (_zoom(MARKS, -part(_ANGLES)[:, None]) for part in (np.sin, np.cos))
     rows, columns = (
-        shapes.nearness(at_marks @ at @ at_marks.T, shapes.CELLS, shapes.POOLING_WIDTH)
+        shapes.nearness(
+            (down @ at[:, None] @ across.swapaxes(1, 2)).reshape(m * DIRECTIONS, -1),
+            shapes.CELLS,
+            shapes.POOLING_WIDTH,
+        )
         for at in shapes.places(symbols.astype("f"))
     )
-    edges = weights[:, : len(shapes.EDGES) * side**2].reshape(m, len(EDGE_SHARES), 2, -1)
-    cells = (EDGE_SHARES @ edges.mean(axis=2)).reshape(m, -1, side**2)
-    pooling = (rows[:, :, None] * columns[:, None]).reshape(m, side**2, -1)
-    return _marked((cells @ pooling).reshape(m, -1, MARKS, MARKS))
+    planes = weights[:, : len(shapes.EDGES) * side**2].reshape(m, len(EDGE_SHARES), -1)
+    edges = (rows * ((EDGE_SHARES @ planes).reshape(-1, side, side) @ columns)).sum(axis=1)
+    return _marked(edges.reshape(m, DIRECTIONS, MARKS, MARKS))
 
 
-def _marked(strokes: Floats) -> Floats:
-    """Pictures of (m, orientations, MARKS, MARKS) weights."""
+def _marked(edges: Floats) -> Floats:
+    """Pictures of (m, DIRECTIONS, MARKS, MARKS) weights."""
+    strokes = edges.reshape(len(edges), 2, -1, MARKS, MARKS).mean(axis=1)
     strongest = np.abs(strokes).argmax(axis=1)
     value = np.take_along_axis(strokes, strongest[:, None], axis=1)[:, 0, :, :, None, None]
     marks: Floats = value * np.where(value > 0, _THICK[strongest], _THIN[strongest])

@@ -155,13 +155,13 @@ def test_bad_examples_get_a_sentence(examples, sentence):
 
 
 def test_shape_features_count_loops_and_pieces_of_each_image_alone():
-    images = np.array([symbol_image(SYMBOLS[name]) for name in ("bar", "ring", "8", "÷")])
+    images = np.array([symbol_image(SYMBOLS[name]) for name in ("bar", "ring", "8", "=")])
     X = image_features(np.vstack([images, 0 * images[:1]]), "shapes")
     assert X[1] == pytest.approx(image_features(images[1:2], "shapes")[0], abs=1e-4)
     assert not X[-1].any()
     loops, pieces = (X[:-1] ** 2).reshape(4, len(PLANES), -1).sum(axis=2)[:, -2:].T
     assert np.rint(loops / loops[1]).tolist() == [0, 1, 2, 0]
-    assert pieces[3] > 1.3 * pieces[0]
+    assert np.rint(pieces / pieces[0]).tolist() == [1, 1, 1, 2]
 
 
 @pytest.mark.parametrize("kind", FEATURE_COUNTS)
