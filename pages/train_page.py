@@ -1,58 +1,15 @@
 """Train: choose settings, and watch the loss fall and the weights form."""
 
-from functools import cache
-
-import numpy as np
 import streamlit as st
 
-from pages.live.channel import Slots, Values
 from pages.live.session import current_visitor, live
-from pages.state.watch import Watch
-from pages.views.train.controls import control_actions, controls, held_settings
 from pages.views.train.downloads import run_downloads
-from pages.views.train.results import results, results_slots
-from pages.widgets.form import link
-from pages.widgets.playback import look, pace, playback, playback_actions, tasks_pace
-from softmax_core.data.mnist import mnist
-from softmax_core.pictures.markup import ink
+from pages.views.train.scene import train_scene
 
 visitor = current_visitor()
 
 
-@cache
-def introduction(has_digits: bool) -> str:
-    examples = zip(np.asarray(mnist().inputs)[:5], mnist().labels, strict=False)
-    digits = "".join(ink(image, f"A handwritten {label}") for image, label in examples)
-    task = "read handwritten digits like these" if has_digits else "tell your classes apart"
-    return (
-        f'<span class="digits">{digits * has_digits}</span><p>A computer learns to {task}, from '
-        "examples. <b>Drag λ</b> to see its weights change.</p>"
-    ) + link("Start here", "lessons?lesson=start", "button primary")
-
-
-def paint(values: Values) -> Slots:
-    settings, sight = held_settings(visitor, values), look(visitor.watch, values)
-    exploring = "lam" in values or (visitor.exploring and "_timeline" not in values)
-    shown = results(visitor, settings, sight, exploring)
-    return {
-        "introduction": introduction(sight.dataset.digits),
-        **controls(visitor, settings, values),
-        **playback(sight),
-        **results_slots(visitor, shown, sight, values),
-    }
-
-
-def train_pace() -> float | None:
-    return pace(visitor.watch) or tasks_pace(visitor)
-
-
-def watched() -> Watch:
-    """Touching the playback brings the run back in the optimum's place."""
-    visitor.exploring = False
-    return visitor.watch
-
-
-live("train", paint, control_actions(visitor) | playback_actions(watched), train_pace)
+live("train", *train_scene(visitor))
 downloads = st.expander(
     "Download this run", icon=":material/download:", key="downloads", on_change="rerun"
 )

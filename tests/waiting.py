@@ -7,3 +7,9 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.01)
     return result
+
+
+def holds_still(read):
+    before = read()
+    time.sleep(0.2)
+    return read() == before

@@ -11,8 +11,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
@@ -29,11 +28,10 @@ Action = Callable[[Any], object]
 Frame = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(NamedTuple):
     paint: Callable[[Values], Slots]
     # What letting go of a control does, by its name. Any other control sets a choice of the page.
-    actions: Mapping[str, Action] = field(default_factory=dict)
+    actions: Mapping[str, Action] = {}
     pace: Callable[[], float | None] = lambda: None  # seconds until it changes by itself
     reruns: Collection[str] = ()  # controls after which Streamlit's part of the page is out of date
 
@@ -74,10 +72,8 @@ class Channel:
             self._frames += 1
             frame: Frame = {"token": self.token, "number": self._frames, "scenes": {}}
             for name in seen.keys() & self.scenes.keys():
-                scene, (number, sent) = self.scenes[name], self._sent.get(name, (0, {}))
-                again = scene.pace()  # before painting, so that a last change is never missed
-                slots = scene.paint({**self.owner.choices, **self._held})
-                again = again or scene.pace()  # and after, in case painting has started work
+                slots, again = self._paint(self.scenes[name])
+                number, sent = self._sent.get(name, (0, {}))
                 self._sent[name], known = (
                     (self._frames, slots),
                     sent if seen[name] == number else {},
@@ -87,6 +83,15 @@ class Channel:
                 }
                 frame["scenes"][name] = {"again": again, "slots": changed}
             return frame
+
+    def _paint(self, scene: Scene) -> tuple[Slots, float | None]:
+        try:
+            again = scene.pace()  # before painting, so that a last change is never missed
+            slots = scene.paint({**self.owner.choices, **self._held})
+            return slots, again or scene.pace()  # and after, in case painting has started work
+        except Exception:
+            logging.getLogger(__name__).exception("A scene failed")
+            return {"failed": f'<p role="alert">{FAILED} Reload the page to go on.</p>'}, None
 
     def keepsakes(self) -> Frame:
         """What the browser keeps: the page's address, and all that restores its visitor."""
@@ -105,11 +110,7 @@ class Channel:
                 if len(self.owner.notices) > notices:
                     self._noticed = time.monotonic()
             self._held = {held["name"]: held["value"]} if held else {}
-            try:
-                frame = self.frame(message["seen"])
-            except Exception:
-                self._fail()
-                self._held, frame = {}, self.frame({"notices": 0})
+            frame = self.frame(message["seen"])
             frame["rerun"] = rerun or self.owner.next_link is not None
             return frame | (self.keepsakes() if message["events"] else {})
 
@@ -133,12 +134,9 @@ class Channel:
         except ValueError as problem:
             self.owner.notices.append(str(problem))
         except Exception:
-            self._fail()
+            logging.getLogger(__name__).exception("An action failed")
+            self.owner.notices.append(FAILED)
         return False
-
-    def _fail(self) -> None:
-        logging.getLogger(__name__).exception("A scene failed")
-        self.owner.notices.append(FAILED)
 
 
 async def answer(request: Request) -> Response:

@@ -9,7 +9,7 @@ from softmax_core.arrays import Bytes
 from softmax_core.digits.features import SIDE
 from softmax_core.digits.strokes import Normalisation, strokes_to_image
 
-PEN_WIDTH, MOST_POINTS = 16, 20_000
+PEN_WIDTH = 16
 Stroke = tuple[tuple[int, int], ...]
 
 
@@ -23,10 +23,7 @@ class Drawing:
         """Ink takes a picture's place. No points change nothing."""
         if not points:
             return self
-        stroke = tuple((int(x), int(y)) for x, y in points)
-        if sum(map(len, self.strokes)) + len(stroke) > MOST_POINTS:
-            raise ValueError("The pad is full. Clear it to go on.")
-        return Drawing((*self.strokes, stroke))
+        return Drawing((*self.strokes, tuple((int(x), int(y)) for x, y in points)))
 
     def undone(self) -> "Drawing":
         return Drawing(self.strokes[:-1])

@@ -60,7 +60,8 @@ class RunList:
         for entry in self.entries[1:]:
             sight = entry.watch.look()
             is_cut_short = entry.watch.is_stopped or sight.progress.state in ("stopped", "failed")
-            if sight.settings == settings and not is_cut_short:
+            can_race = entry.watch.is_timed or not is_race
+            if sight.settings == settings and can_race and not is_cut_short:
                 self.entries = [*(other for other in self.entries if other is not entry), entry]
                 return entry
         number = 1 + max(entry.number for entry in self.entries)

@@ -106,11 +106,11 @@ class Visitor:
                 self._own_links.append(urlencode(link))
         return urlencode(link | {k: v for k, v in self.choices.items() if not k.startswith("_")})
 
-    def arrive(self, page: str, query: Mapping[str, str]) -> None:
-        """A link starts its run, unless the visitor has it or has only come back to that link."""
+    def arrive(self, page: str, query: Mapping[str, str], *, clicked: bool = False) -> None:
+        """A link starts its run, unless the visitor has it or may only have come Back to it."""
         self.page, self.notices = page, []
         settings = self._read(query)
-        if settings and urlencode(to_query(settings)) not in self._own_links:
+        if settings and (clicked or urlencode(to_query(settings)) not in self._own_links):
             self.train(settings)
 
     def go_back(self, address: str) -> None:
@@ -148,7 +148,8 @@ class Visitor:
             "runs": self.runs.memento(),
             "network": self.network and self.network.memento(),
             "drawing": self.drawing.memento(),
-            "has_opened_model": self.data.opened_model is not None,
+            "uploads": (self.data.file.names if self.data.file else [])
+            + ["the model that you opened"] * bool(self.data.opened_model),
         }
 
     def restore(self, memento: dict[str, Any], address: str) -> None:
@@ -167,7 +168,7 @@ class Visitor:
             self.show(self.runs.entries[0] if self.page == "train" else self.runs.current)
         self.arrive(self.page, query)
         self._own_links.extend(map(str, memento["own_links"]))
-        if lost := lost + ["the model that you opened"] * bool(memento["has_opened_model"]):
+        if lost := lost + [str(name) for name in memento["uploads"]]:
             self.notices.append(
                 f"Uploads are not kept, so these could not be restored: {'; '.join(lost)}. "
                 "Upload the files again on Your data."

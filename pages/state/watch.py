@@ -62,6 +62,7 @@ class Watch:
     ) -> None:
         """A `timed` run is never the shipped one, whose seconds are from another machine."""
         self.dataset, self.settings = dataset, settings
+        self.is_timed = timed or settings != Settings()
         self._task = run_task(dataset, settings, is_present, timed=timed)
         self._head = _Playhead(0, time.monotonic(), replay=not self._task.look().working)
         self._cuts: dict[tuple[Run, float, bool], Run] = {}
@@ -143,8 +144,10 @@ class Watch:
         """Ends the run at the furthest point seen. A run that has reached its end stays whole."""
         sight = self.look()
         if sight.progress.working and self._head.end is None:
-            self._task.stop()
-            self._head = replace(self._head, end=max(self._head.furthest, sight.iteration))
+            end = max(self._head.furthest, sight.iteration)
+            self._head = replace(self._head, end=end)
+            if end <= (sight.run.last.iteration if sight.run else 0):  # not so, after a reload
+                self._task.stop()
         self.skip_to_end()
 
     def give_way(self) -> None:

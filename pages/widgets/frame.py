@@ -24,9 +24,11 @@ def show_page(page: StreamlitPage, pages: Mapping[str, StreamlitPage]) -> None:
     channel, visitor, name = current_channel(), current_visitor(), page.url_path or "train"
     with channel.lock:
         if link := visitor.next_link:
-            target, _, query = link.partition("?")
-            visitor.next_link, visitor.page = None, ""
-            st.switch_page(pages.get(target, page), query_params=dict(parse_qsl(query)))
+            target, _, text = link.partition("?")
+            visitor.next_link, query = None, dict(parse_qsl(text))
+            channel.scenes.clear()
+            visitor.arrive(target if target in pages else name, query, clicked=True)
+            st.switch_page(pages[visitor.page], query_params=query)
         if visitor.page != name:  # From then on the browser tells us of the address, in order.
             channel.scenes.clear()
             visitor.arrive(name, st.query_params.to_dict())

@@ -10,6 +10,7 @@ from softmax_core.digits.strokes import Normalisation
 from softmax_core.pictures.png import ink_url
 
 HEIGHT = int(Normalisation.canvas)  # in the strokes' own units, whatever its size on screen
+MOST_POINTS = 20_000  # over five minutes of unbroken drawing
 SHARPNESS = 2  # canvas pixels to a unit
 
 
@@ -31,6 +32,8 @@ def drawn_so_far(visitor: Visitor, values: Values) -> Drawing:
 
 def pad_actions(visitor: Visitor) -> dict[str, Action]:
     def keep(drawing: Drawing) -> None:
+        if sum(map(len, drawing.strokes)) > MOST_POINTS:
+            raise ValueError("The pad is full. Clear it to go on.")
         visitor.drawing = drawing
 
     return {

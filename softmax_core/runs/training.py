@@ -74,9 +74,9 @@ def train(
     method = Method(
         settings.solver, settings.iterations, tol, settings.learning_rate, settings.seed
     )
-    outcome = minimise(objective, method, record, start).outcome
+    fit = minimise(objective, method, record, start)
     publish()
-    return replace(run, outcome=outcome)
+    return replace(run, outcome=fit.outcome, advice=fit.advice)
 
 
 def _accuracy(scores: Floats, y: Ints) -> float:

@@ -4,14 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image
-from softmax_core.runs.opening import opening_run
-from softmax_core.runs.sweep import sweep
 
 from softmax_core.data.built_in import built_in
-from softmax_core.pictures import figures
+from softmax_core.pictures import figures, fonts
 from softmax_core.pictures.strokes import as_strokes
 from softmax_core.pictures.weights import drawn
 from softmax_core.runs.settings import Settings
+from softmax_core.runs.shipped import opening_run
+from softmax_core.runs.training import train
 
 
 def test_weight_images_share_one_scale_centred_on_zero():
@@ -29,18 +29,26 @@ def test_edges_facing_sideways_are_drawn_as_upright_strokes():
 @pytest.mark.parametrize("kind", ["png", "svg"])
 def test_figures_render_whatever_the_names(kind):
     names = ("$\\bad$", "<b>x</b>", "=1+1")
-    runs = sweep(replace(built_in("iris"), class_names=names), Settings())
+    table, run = train(replace(built_in("iris"), class_names=names), Settings()), opening_run()
     drawings = [
-        figures.loss_figure(opening_run()),
-        figures.weights_figure(opening_run()),
-        figures.weights_figure(runs[0]),
+        figures.loss_figure(run.snapshots),
+        figures.weights_figure(run.model.W, run.dataset.class_names, None, None),
+        figures.weights_figure(table.model.W, names, table.feature_names, None),
         figures.confusion_figure(np.eye(3, dtype=int), names),
-        figures.sweep_figure(runs),
+        figures.sweep_figure([0.1, 1], np.array([1, 2]), np.array([2, 1])),
     ]
     for figure in drawings:
-        content = figures.figure_bytes(figure, kind)
+        content = figures.figure_bytes(figure, kind, names[0])
         assert (
             b"<svg" in content
             if kind == "svg"
             else Image.open(io.BytesIO(content)).size == (1920, 1080)
         )
+
+
+@pytest.mark.parametrize("name", ["合格", "Öl", "\U0010fffd"])
+def test_a_name_has_its_glyphs_or_the_figure_says_so(name, recwarn):
+    figure = figures.confusion_figure(np.eye(2, dtype=int), [name, "b"])
+    figures.figure_bytes(figure, "png")
+    is_missing = any("missing from font" in str(warning.message) for warning in recwarn)
+    assert (figure.get_supxlabel() == fonts.MISSING) == is_missing

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from softmax_core.runs.opening import opening_run
 
 from softmax_core.data.mnist import mnist
 from softmax_core.data.uploads import read_dataset
 from softmax_core.runs import exports
 from softmax_core.runs.settings import Settings
+from softmax_core.runs.shipped import opening_run
 from softmax_core.runs.training import train
 
 NAMES = ["=1+1", "<b>x</b>", "![a](b)", '"); x']

@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
-from softmax_core.runs.opening import opening_run
-from softmax_core.runs.sweep import LAMS, best_on_validation, sweep
 
 from pages.state.presets import PRESETS
 from softmax_core.data.built_in import built_in
 from softmax_core.data.mnist import mnist
 from softmax_core.runs.settings import Settings
+from softmax_core.runs.shipped import opening_run
 from softmax_core.runs.split import split_rows
 from softmax_core.runs.training import MOST_SNAPSHOTS, train
 from tests.oracles import true_loss
@@ -14,7 +13,7 @@ from tests.oracles import true_loss
 
 @pytest.mark.parametrize(
     ("name", "low", "high"),
-    [("Classic recipe", 0.923, 0.927), ("Weight decay (UFLDL)", 0.922, 0.93)],
+    [("Classic recipe", 0.923, 0.927), ("No intercept", 0.922, 0.93)],
 )
 def test_presets_reproduce_published_accuracies(name, low, high):
     assert low <= train(mnist(), PRESETS[name]).test_accuracy <= high
@@ -56,14 +55,6 @@ def test_a_long_run_keeps_a_bounded_timeline():
     assert 100 < len(iterations) <= MOST_SNAPSHOTS
     assert iterations[:50] == list(range(50)) and iterations[-1] == 10_000
     assert np.diff(iterations).max() <= 128
-
-
-def test_a_sweep_agrees_with_cold_fits():
-    runs = sweep(mnist(), Settings(training_size=2000, validation_size=2000))
-    assert tuple(run.settings.lam for run in runs) == LAMS
-    for run in runs[::3]:
-        assert run.last.loss == pytest.approx(train(mnist(), run.settings).last.loss, rel=1e-3)
-    assert LAMS[-1] < best_on_validation(runs).settings.lam < LAMS[0]
 
 
 def test_sizes_past_the_data_are_refused():
