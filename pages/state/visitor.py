@@ -17,6 +17,7 @@ from softmax_core.data.built_in import BUILT_IN, built_in
 from softmax_core.data.dataset import Dataset
 from softmax_core.runs.path import LambdaPath, path_settings
 from softmax_core.runs.settings import Settings
+from softmax_core.runs.shipped import shipped_paths
 
 RUN_PAGES = ("train", "draw", "inspect", "compare")  # Their addresses hold settings.
 TRAIN_CHOICES = ("centre",)
@@ -84,6 +85,16 @@ class Visitor:
             self.tasks.pop(purpose, None)
         key = dataset, path_settings(settings)
         return self.task(purpose, key, lambda: path_task(dataset, settings, self.is_present))
+
+    def known_path(self, settings: Settings) -> LambdaPath | None:
+        """As much of that path as there is, without starting any work."""
+        settings = path_settings(settings)
+        kept = (
+            task
+            for key, task in self.tasks.values()
+            if key == (self.dataset(settings.data), settings)
+        )
+        return next((task.look().value for task in kept), shipped_paths().get(settings))
 
     # The address: a run's settings, and the page's choices, such as its view or a slider's place.
 

@@ -13,6 +13,7 @@ from softmax_core.maths.terms import weight_decay
 from softmax_core.runs.run import Run
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.training import measure, objectives, train
+from softmax_core.solvers.driver import DEFAULT_TOL
 from softmax_core.solvers.snapshot import Snapshot
 
 _STEPS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.4, 2.7, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
@@ -54,7 +55,8 @@ class LambdaPath:
         validation = validation or [None, None]
         snapshot = Snapshot(0, 0, loss, penalty, accuracy, validation[0], validation[1], params)
         first = self.runs[0]
-        return replace(first, settings=replace(first.settings, lam=lam), snapshots=(snapshot,))
+        settings = replace(first.settings, lam=lam)
+        return Run(settings, first.dataset, first.features, (snapshot,), "converged")
 
     @property
     def best(self) -> float | None:
@@ -83,7 +85,9 @@ def fit_path(
     for lam in KNOTS:
         last = [run.last.params.astype(float) for run in path.runs[-3:]]
         start = np.tensordot(EXTENSIONS[len(last) - 1], last, 1) if last else None
-        run = train(dataset, replace(settings, lam=lam), report, start)
+        # Under a large λ, J is so flat that accuracy still moves when J has all but settled.
+        tol = float(np.clip(1e-8 / lam, 1e-7, DEFAULT_TOL))
+        run = train(dataset, replace(settings, lam=lam), report, start, tol)
         path = LambdaPath((*path.runs, replace(run, snapshots=(run.last,))))
 
     parts = [part for part in objectives(dataset, settings)[:2] if len(part.y)]

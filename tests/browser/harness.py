@@ -1,5 +1,6 @@
 """A real server and a real Chromium, for the browser tests and the benchmarks."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -19,6 +20,8 @@ CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 760}
+
+LONG_RUN = "?lam=0.001&solver=gd&iterations=10000"
 
 expect.set_options(timeout=60_000)
 
@@ -42,8 +45,8 @@ def is_listening(host, port):
 
 
 @contextmanager
-def server(command=COMMAND, host=None, cwd=ROOT, env=None):
-    port = free_port()
+def server(command=COMMAND, host=None, cwd=ROOT, env=None, port=None):
+    port = port or free_port()
     flags = ["--port", str(port), "--no-browser", *(["--host", host] if host else [])]
     with NamedTemporaryFile() as log:
         process = subprocess.Popen([*command, *flags], cwd=cwd, env=env, stdout=log, stderr=log)
@@ -66,6 +69,17 @@ def chromium():
 
 def status(page):
     return page.locator(".st-key-run-status")
+
+
+def iteration(page):
+    expect(status(page)).to_contain_text(re.compile(r"iteration [\d,]+ of"))
+    return int(re.search(r"iteration ([\d,]+)", status(page).inner_text())[1].replace(",", ""))
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        button(page, name).click()
+    return Path(download.value.path()).read_bytes()
 
 
 def prediction(page):

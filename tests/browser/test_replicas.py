@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import harness
+from tests.browser.harness import downloaded
 from tests.browser.programs import require, running
-from tests.browser.test_teaching import downloaded
 from tests.browser.test_your_data import TABLE, upload
 from tests.drawings import DRAWINGS
 from tests.waiting import wait_until

@@ -42,9 +42,10 @@ def test_train_and_draw_in_webkit(webkit, app):
 
     webkit.get(f"{app.url}/draw")
     wait_until(lambda: text_of(webkit, "prediction"))
-    corner = webkit.find_element(By.CSS_SELECTOR, ".st-key-canvas").rect
-    first, *rest = [(corner["x"] + x, corner["y"] + y) for x, y in DRAWINGS[3][0]]
-    pen = ActionChains(webkit, duration=0).pause(1)  # The canvas takes a moment to arm its pen.
+    pad = webkit.find_element(By.CSS_SELECTOR, ".st-key-canvas canvas")
+    box, zoom = pad.rect, pad.rect["height"] / float(pad.get_attribute("data-height"))
+    first, *rest = [(box["x"] + zoom * x, box["y"] + zoom * y) for x, y in DRAWINGS[3][0]]
+    pen = ActionChains(webkit, duration=0)
     pointer = pen.w3c_actions.pointer_action
     pointer.move_to_location(*first).pointer_down()
     for point in rest:

@@ -31,7 +31,7 @@ def test_identical_work_is_shared_until_the_last_visitor_leaves(task):
     assert first.look().audience == 2
     first.stop()
     kept = first.look()
-    wait_until(lambda: second.look().value > kept.value + 5)
+    wait_until(lambda: len(reports) > kept.value + 5)
     assert first.look() == kept and kept.state == "stopped"
     del second
     wait_until(lambda: holds_still(lambda: len(reports)))

@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from softmax_core import Settings, built_in, train
@@ -10,7 +9,7 @@ from softmax_core.runs.shipped import shipped_paths
 
 def assert_true_at(path, lam):
     between = path.at(lam)
-    fit = train(between.dataset, between.settings).last
+    fit = train(between.dataset, between.settings, tol=1e-7 if lam > 1e-3 else 1e-5).last
     assert between.last.loss == pytest.approx(fit.loss, abs=1e-4)
     assert between.last.accuracy == pytest.approx(fit.accuracy, abs=1e-3)
     assert between.last.validation_accuracy == pytest.approx(fit.validation_accuracy, abs=1e-3)
@@ -30,7 +29,7 @@ def test_a_fitted_path_is_true_between_its_knots(settings):
     path = fit_path(built_in(settings.data), settings, reports.append)
     assert tuple(run.settings.lam for run in path.runs) == KNOTS
     assert all(so_far.best is None for so_far in reports) and path.best in LAMS
-    for lam in 10 ** np.random.default_rng(0).uniform(-6, 0, 4):
+    for lam in (1.8e-6, 5.5e-5, 0.007, 0.55):
         assert_true_at(path, lam)
 
 

@@ -14,6 +14,7 @@ from pages.widgets.text import python_command, summary
 from softmax_core.models.assessment import Assessment
 from softmax_core.pictures import figures
 from softmax_core.runs import exports
+from softmax_core.runs.path import LAMS, LambdaPath
 from softmax_core.runs.run import Run
 from softmax_core.runs.shipped import opening_run
 from softmax_core.runs.web_page import web_page
@@ -27,6 +28,13 @@ def _model_file(run: Run) -> bytes:
 def _confusion(run: Run) -> Figure:
     counts = Assessment(run.test_probabilities(), run.dataset.test_labels).confusion
     return figures.confusion_figure(counts, run.dataset.class_names)
+
+
+def _sweep(path: LambdaPath, kind: str) -> bytes:
+    assert path.figures is not None
+    run, (training, _, validation, _) = path.runs[0], path.figures.T
+    title = f"{run.dataset.title}: the optimum at every λ, {run.settings.parameterization}"
+    return figures.figure_bytes(figures.sweep_figure(LAMS, training, validation), kind, title)
 
 
 FIGURES: dict[str, Callable[[Run], Figure]] = {
@@ -69,5 +77,7 @@ def run_downloads(visitor: Visitor) -> None:
     with st.container(horizontal=True):
         for label, draw in FIGURES.items():
             figure_downloads(label, partial(figure, draw))
+        if (path := visitor.known_path(shown().settings)) and path.best:
+            figure_downloads("λ sweep", partial(_sweep, path))
     st.caption("To repeat the run with the script, on the computer that runs this app:")
     st.code(python_command("repeat_run.py"), None, wrap_lines=True)

@@ -14,6 +14,7 @@ from softmax_core.pictures.numbers import lam_text
 from softmax_core.runs.path import KNOTS, LAMS
 from softmax_core.runs.run import Run
 from softmax_core.runs.settings import Settings
+from softmax_core.solvers.judge import UNFINISHED
 
 CHANGED = "These belong to other settings: press Train."
 
@@ -61,6 +62,14 @@ def _dimmed(html: str, is_stale: bool, label: str = "") -> str:
     return f'<div class="{"stale" * is_stale}">{html}</div>{badge}'
 
 
+def _curves_note(run: Run) -> str:
+    if run.advice and run.advice != UNFINISHED:  # which the status says already
+        return run.advice
+    return (
+        "The loss falls as the model learns. If validation parts from training, it is overfitting."
+    )
+
+
 def _weights_note(run: Run) -> str:
     if run.settings.lam == 0:
         return (
@@ -95,11 +104,7 @@ def results_slots(visitor: Visitor, shown: Results, sight: Sight, values: Values
                 ghost,
                 readable=not (sight.moving or is_other),
             )
-            + markup.note(
-                so_far.advice
-                or "The loss falls as the model learns. If validation parts from training, it is "
-                "overfitting."
-            ),
+            + markup.note(_curves_note(so_far)),
             is_other,
             "To see the way there, press Train"
             if shown.is_optimum
