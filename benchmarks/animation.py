@@ -9,9 +9,9 @@ from tests.browser.harness import (
     LAPTOP,
     ROOT,
     button,
-    canvas_corner,
     chromium,
     go_to,
+    on_pad,
     server,
     status,
 )
@@ -31,18 +31,24 @@ def capture(page, milliseconds):
 
 with chromium() as browser, server() as app:
     page = browser.new_page(viewport=LAPTOP)
-    page.goto(f"{app.url}/?lam=0.001")
+    page.goto(app.url)
     expect(status(page)).to_contain_text("Finished")
-    capture(page, 1500)
+    capture(page, 1200)
+    for stop in (*range(45, 4, -10), *range(15, 96, 10)):  # places on the slider
+        page.get_by_role("slider", name="λ").fill(str(stop))
+        capture(page, 260)
+    page.get_by_role("slider", name="λ").fill("65")
+    button(page, "Train").click()
+    expect(status(page)).to_contain_text("Training")
+    expect(status(page)).to_contain_text("Finished")
     for iteration in (0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 27, 35, 45, 60, 80, 100):
         page.get_by_role("slider", name="Timeline").fill(str(iteration))
         page.get_by_role("slider", name="Timeline").blur()
         capture(page, 220)
     go_to(page, "Draw")
     expect(button(page, "Clear")).to_be_visible()
-    left, top = canvas_corner(page)
-    for i, (x, y) in enumerate(DRAWINGS[3][0]):
-        page.mouse.move(left + x, top + y)
+    for i, (x, y) in enumerate(on_pad(page, DRAWINGS[3][0])):
+        page.mouse.move(x, y)
         if not i:
             page.mouse.down()
         elif i % 2:

@@ -1,6 +1,7 @@
-"""A visitor without a browser: it speaks Streamlit's WebSocket protocol, paced as the page is."""
+"""A visitor without a browser: it opens a Streamlit session, and is paced as `channel.js` is."""
 
 import asyncio
+import itertools
 import json
 import re
 import time
@@ -11,78 +12,57 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+SCREEN_SECONDS = 1 / 60  # A pointer reports no more often.
+
 
 class Client:
-    def __init__(self, socket, page):
-        self.socket, self.page, self.query = socket, page, ""
-        self.status, self.tick, self.fragment, self.ids = "", {"delay": None}, "", {}
+    def __init__(self, line, scene):
+        self.line, self.scene, self.events = line, scene, itertools.count(1)
+        self.slots, self.again, self.seen = {}, None, 0
 
-    async def rerun(self, fragment="", widgets=()):
-        """Returns when the script has finished."""
-        request = BackMsg()
-        state = request.rerun_script
-        state.page_name, state.query_string, state.fragment_id = self.page, self.query, fragment
-        for name, value in dict(widgets).items():
-            state.widget_states.widgets.add(id=self.ids[name], **value)
-        await self.socket.send(request.SerializeToString())
-        while True:
-            message = ForwardMsg.FromString(await self.socket.recv())
-            if message.HasField("script_finished"):
-                return
-            self._read(message.delta.new_element, message.delta.fragment_id)
+    def show(self, frame):
+        self.token = frame["token"]
+        if scene := frame["scenes"].get(self.scene):
+            self.slots |= {name: html for name, html in scene["slots"].items() if html is not None}
+            self.again, self.seen = scene["again"], frame["number"]
 
-    def _read(self, element, fragment):
-        assert not element.HasField("exception"), element.exception.message
-        if element.HasField("button"):
-            self.ids[element.button.label] = element.button.id
-        if element.HasField("bidi_component"):
-            component = element.bidi_component
-            self.ids[component.component_name] = component.id
-            if component.component_name == "slot":
-                self._show(json.loads(component.json))
-            if component.component_name == "pen":
-                self.pen = json.loads(component.json)
-            if component.component_name == "ticker":
-                self.tick, self.fragment = json.loads(component.json), fragment
+    @property
+    def status(self):
+        return re.search("<b>(.*?)</b>", self.slots["run-status"])[1]
 
-    def _show(self, frame):
-        if status := frame["answers"].get("run-status"):
-            self.status = re.search("<b>(.*?)</b>", status)[1]
+    async def _ask(self, events=(), held=None):
+        def post():
+            message = {"events": events, "held": held, "seen": {self.scene: self.seen}}
+            self.line.close()  # The server drops idle connections.
+            self.line.request("POST", "/live", json.dumps(message | {"token": self.token}))
+            return json.loads(self.line.getresponse().read())
 
-    def _request(self, *request):
-        with closing(HTTPConnection(*self.socket.remote_address)) as line:
-            line.request(*request)
-            return line.getresponse().read()
+        self.show(await asyncio.to_thread(post))
 
-    async def press(self, label, fragment=""):
-        await self.rerun(fragment, {label: {"trigger_value": True}})
+    async def do(self, name, value=""):
+        event = {"number": next(self.events), "scene": self.scene, "name": name, "value": value}
+        await self._ask([event])
 
     async def watch(self):
-        """Asks for frames as the page's ticker does, until it is told to rest."""
-        while delay := self.tick["delay"]:
-            while delay:
-                await asyncio.sleep(max(0, delay - self.tick["most"]))
-                request = "GET", f"/frame?delay={delay}", None, {"screen": self.tick["token"]}
-                self._show(frame := json.loads(await asyncio.to_thread(self._request, *request)))
-                delay = frame["delay"]
-            await self.rerun(self.fragment)
+        """Asks for frames until it is told to rest."""
+        while self.again:
+            await asyncio.sleep(self.again)
+            await self._ask()
 
-    async def draw(self, stroke, seconds):
-        """Draws without rest, lifting the pen every 3 s. Returns each answer's milliseconds."""
+    async def hold(self, name, value_at, seconds):
+        """Moves a control without rest. Returns the milliseconds from each place to its answer.
+
+        A place that is reached while a request is in flight waits for the next one.
+        """
         waits, began = [], time.perf_counter()
-
-        def post(points):
-            message = {"token": self.pen["token"], "strokes": [points]}
-            assert b"prediction" in self._request("POST", "/ink", json.dumps(message))
-
-        for number in range(1, seconds + 1):
-            while (sent := time.perf_counter()) < began + number:
-                await asyncio.to_thread(post, stroke[: 1 + int((sent - began) % 1 * len(stroke))])
-                waits.append(1000 * (time.perf_counter() - sent))
-                await asyncio.sleep(0.02)
-            if number % 3 == 0:
-                ink = {"sheet": self.pen["sheet"], "number": number, "strokes": [stroke]}
-                await self.rerun(widgets={"pen": {"json_value": json.dumps({"ink": ink})}})
+        answered = began
+        while (sent := time.perf_counter()) < began + seconds:
+            await self._ask(held={"name": name, "value": value_at(sent - began)})
+            now = time.perf_counter()
+            while answered <= sent:
+                waits.append(1000 * (now - answered))
+                answered += SCREEN_SECONDS
+            await asyncio.sleep(answered - now)
         return waits
 
 
@@ -92,7 +72,15 @@ async def visitor(url, page="", query=""):
     async with websockets.connect(
         address, subprotocols=["streamlit"], max_size=None, proxy=None
     ) as socket:
-        client = Client(socket, page)
-        client.query = query
-        await client.rerun()
-        yield client
+        with closing(HTTPConnection(*socket.remote_address)) as line:
+            client, request = Client(line, page or "train"), BackMsg()
+            request.rerun_script.page_name, request.rerun_script.query_string = page, query
+            await socket.send(request.SerializeToString())
+            while not (message := ForwardMsg.FromString(await socket.recv())).HasField(
+                "script_finished"
+            ):
+                element = message.delta.new_element
+                assert not element.HasField("exception"), element.exception.message
+                if element.HasField("bidi_component"):
+                    client.show(json.loads(element.bidi_component.json))
+            yield client

@@ -11,19 +11,24 @@ import numpy as np
 import pandas as pd
 import psutil
 from playwright.sync_api import expect
-from softmax_core.runs.sweep import sweep
 
 from benchmarks.client import visitor
 from benchmarks.common import hardware, print_header, print_row
-from benchmarks.probes import answer_time, pen_latencies
+from benchmarks.probes import answer_time, drag_latencies, pen_latencies
 from softmax_core import SoftmaxRegression, load_mnist
 from softmax_core.data.mnist import mnist
 from softmax_core.data.uploads import read_dataset
+from softmax_core.runs.path import fit_path
 from softmax_core.runs.settings import Settings
-from softmax_core.runs.training import train
 from tests.browser.harness import LAPTOP, PHONE, button, choose, chromium, go_to, server, status
 
 STATUS, MAIN = ".status", "[data-testid=stMain]"
+DRAGS = {
+    "λ, by mouse": ("", "[name=lam]", (0.36, 0.5), (0.9, 0.5), False),
+    "λ, by touch": ("", "[name=lam]", (0.36, 0.5), (0.9, 0.5), True),
+    "The timeline": ("", ".timeline", (0.98, 0.5), (0.1, 0.5), False),
+    "Compare's sweep": ("compare", "[name=at][type=range]", (0.35, 0.5), (0.9, 0.5), False),
+}
 LESSONS = {
     "Overflow": "Safe probability",
     "Boundaries": "region of each class",
@@ -59,8 +64,11 @@ def training(page):
 
     print_row("Timeline", f"{nudge(page, 'Timeline', '.figures'):.0f}")
     row("Train to the first frame, replayed", button(page, "Train").click, "Replaying")
-    page.get_by_role("slider", name="λ").press("ArrowLeft")
-    page.wait_for_timeout(500)
+    expect(status(page)).to_contain_text("Finished")
+    print_row("λ, by an arrow key", f"{nudge(page, 'λ', '.st-key-weights'):.0f}")
+    for kind in ("Reference", "Full"):
+        took = answer_time(page, lambda kind=kind: choose(page, kind), ".st-key-weights")
+        print_row(f"Parameterization: {kind}", f"{took:.0f}")
     row("Train to the first live frame", button(page, "Train").click, r"Training: iteration [1-9]")
     row("Pause", button(page, "Pause").click, "Paused")
     row("Step", button(page, "Step").click, "Paused")
@@ -70,10 +78,12 @@ def training(page):
 def watching(page, url):
     """From Train to Finished, against the library's fit of the same rows just before."""
 
-    async def watch_from_afar(query):
+    async def watch_from_afar(solver, lam):
         async with visitor(url) as client:
-            client.query, began = query, time.perf_counter()
-            await client.press("Train")
+            await client.do("solver", solver)
+            await client.do("lam", str(lam))
+            began = time.perf_counter()
+            await client.do("train")
             await client.watch()
             return time.perf_counter() - began
 
@@ -81,22 +91,32 @@ def watching(page, url):
     X, y = mnist().features("pixels")[:50_000], mnist().labels[:50_000]
     for solver in ("lbfgs", "auto"):
         times = []
-        # One split in three spellings, so that no run is a replay.
-        for split in ("", "&training_size=50000", "&validation_size=10000"):
-            query = f"solver={solver}{split}"
-            page.goto(f"{url}/?lam=0.0001&{query}")
-            expect(status(page)).to_contain_text("Finished")
-            for lam in (3e-5, 1e-5, 3e-6, 1e-6):
-                page.get_by_role("slider", name="λ").press("ArrowLeft")
-                page.wait_for_timeout(1000)
-                alone, _ = seconds(partial(SoftmaxRegression(lam, solver=solver).fit, X, y))
-                page.wait_for_timeout(300)
-                whole = answer_time(page, button(page, "Train").click, STATUS, "Finished") / 1000
-                with ThreadPoolExecutor(1) as pool:  # Playwright owns this thread's event loop.
-                    run = watch_from_afar(f"lam={lam * (1 + 1e-6)}&{query}")
-                    times.append((alone, pool.submit(asyncio.run, run).result(), whole))
+        page.goto(f"{url}/?lam=0.00001&solver={solver}")
+        expect(status(page)).to_contain_text("Finished")
+        for lam in (9e-6, 8e-6, 7e-6, 6e-6, 5.5e-6, 5e-6):
+            page.get_by_role("slider", name="λ").press("ArrowLeft")
+            page.wait_for_timeout(500)
+            alone, _ = seconds(partial(SoftmaxRegression(lam, solver=solver).fit, X, y))
+            whole = answer_time(page, button(page, "Train").click, STATUS, "Finished") / 1000
+            with ThreadPoolExecutor(1) as pool:  # Playwright owns this thread's event loop.
+                run = watch_from_afar(solver, lam * (1 + 1e-6))  # so that it is no replay
+                times.append((alone, pool.submit(asyncio.run, run).result(), whole))
         library, *watched = np.mean(times, axis=0)
         print_row(solver, f"{library:.2f}", *(f"{s:.2f} ({s / library - 1:+.0%})" for s in watched))
+
+
+def drags(browser, url):
+    print_header("Held", "Median (ms)", "95th percentile")
+    for name, (address, selector, start, end, touch) in DRAGS.items():
+        page = browser.new_page(
+            viewport=PHONE if touch else LAPTOP, has_touch=touch, is_mobile=touch
+        )
+        page.goto(f"{url}/{address}")
+        page.locator(selector).first.wait_for()
+        page.wait_for_timeout(1000)
+        waits = drag_latencies(page, page.locator(selector).first, start, end, touch)
+        print_row(name, *(f"{ms:.0f}" for ms in np.percentile(waits, [50, 95])))
+        page.close()
 
 
 def pages(page):
@@ -110,7 +130,7 @@ def pages(page):
         "Reliability": "calibration",
     }.items():
         row(f"Inspect: {view}", lambda view=view: choose(page, view), text)
-    row("Open Compare", lambda: go_to(page, "Compare"), "Sweep λ")
+    row("Open Compare", lambda: go_to(page, "Compare"), "best λ")
     row("Open Beyond softmax", lambda: go_to(page, "Beyond softmax"), "Recorded")
     row("Open Your data", lambda: go_to(page, "Your data"), "sepal")
     row("Open Lessons", lambda: go_to(page, "Lessons"), "three probabilities")
@@ -126,13 +146,8 @@ def pages(page):
 
 def library():
     print_header("Work", "Seconds")
-    warm, runs = seconds(lambda: sweep(mnist(), Settings()))
-    cold, fits = seconds(lambda: [train(mnist(), run.settings) for run in runs])
-    gap = max(abs(a.last.loss / b.last.loss - 1) for a, b in zip(runs, fits, strict=True))
-    print_row(
-        f"Sweep, and its ten cold fits (J differs by at most {gap:.0e})",
-        f"{warm:.1f} and {cold:.1f}",
-    )
+    took, _ = seconds(lambda: fit_path(mnist(), Settings()))
+    print_row("The path of optima on 50,000 digits, with its figures at every stop", f"{took:.1f}")
     digits = load_mnist()[0]
     table = pd.DataFrame(digits.images[:42_000].reshape(-1, 784)).add_prefix("pixel")
     table.insert(0, "label", digits.labels[:42_000])
@@ -166,6 +181,7 @@ if __name__ == "__main__":
                         for ms in (*np.percentile(during, [50, 95]), np.median(final), max(final))
                     ),
                 )
+            drags(browser, app.url)
             watching(page, app.url)
             print(f"\nServer memory after training: {memory // 10**6} MB")
     library()

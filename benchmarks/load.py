@@ -13,6 +13,7 @@ from benchmarks.client import visitor
 from benchmarks.common import hardware, print_header, print_row
 from benchmarks.probes import pen_latencies
 from softmax_core.data.mnist import mnist
+from softmax_core.runs import path
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.training import train
 from tests.browser.harness import LAPTOP, chromium, server
@@ -27,8 +28,8 @@ async def class_trains(url, lams):
     """Seconds until the last one sees progress or a place in the queue, and until all finish."""
 
     async def student(client, lam):
-        client.query = f"lam={lam}"
-        await client.press("Train")
+        await client.do("lam", str(lam))
+        await client.do("train")
         assert client.status.startswith(("Training", "Waiting", "Replaying")), client.status
         answered = time.perf_counter() - began
         await client.watch()
@@ -45,22 +46,35 @@ async def class_trains(url, lams):
 async def class_trains_beside_long_work(url, lams):
     async with (
         visitor(url, query=ENDLESS),
-        visitor(url, "compare") as sweeper,
+        visitor(url, "compare", "seed=1&iterations=1"),
         visitor(url, "beyond", "beyond=Run+it+here") as climber,
     ):
-        await sweeper.press("Sweep λ", sweeper.fragment)
-        await climber.press("Run them")
+        await climber.do("climb")
         return await class_trains(url, lams)
 
 
-async def class_draws(url, people):
+async def class_holds(url, people, page, name, value_at):
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(people))
+    async with AsyncExitStack() as stack:
+        clients = [await stack.enter_async_context(visitor(url, page)) for _ in range(people)]
+        moves = (
+            client.hold(name, lambda seconds, i=i: value_at(seconds + i / people), 10)
+            for i, client in enumerate(clients)
+        )
+        return np.concatenate(await asyncio.gather(*moves))
 
-    async def person():
-        async with visitor(url, "draw") as client:
-            return await client.draw(DRAWINGS[3][0], 12)
 
-    return await asyncio.gather(*(person() for _ in range(people)))
+def growing_stroke(seconds):
+    stroke = np.array(DRAWINGS[3][0], int).tolist()
+    return stroke[: 1 + int(seconds % 1 * len(stroke))]
+
+
+def moving_lam(seconds):
+    return str(path.LAMS[int(seconds % 1 * len(path.LAMS))])
+
+
+def spread(milliseconds):
+    return "{:.0f} and {:.0f} ms".format(*np.percentile(milliseconds, [50, 95]))
 
 
 async def come_and_go(url, first, count):
@@ -95,9 +109,7 @@ def main(app, page, pool):
             if draw:
                 during += pen_latencies(page, [3])[0]
             page.wait_for_timeout(4000 if draw else 200)
-        return future.result(), draw and "{:.0f} and {:.0f} ms".format(
-            *np.percentile(during, [50, 95])
-        )
+        return future.result(), draw and spread(during)
 
     mnist().features("pixels")
     began = time.perf_counter()
@@ -117,11 +129,10 @@ def main(app, page, pool):
     print_row("3 runs beside 10,000 iterations, a sweep and the ladder", f"{finished:.0f} s")
     print_row("Drawing meanwhile, median and 95th percentile", pen)
     time.sleep(16)  # Their abandoned work ends.
-    waits, pen = run(class_draws(app.url, 10), draw=True)
-    early, late = (
-        np.median([w for one in waits for w in np.array_split(one, 2)[half]]) for half in (0, 1)
-    )
-    print_row("10 drawing at once: an answer, early and late", f"{early:.0f} and {late:.0f} ms")
+    waits, _ = run(class_holds(app.url, CLASS, "", "lam", moving_lam))
+    print_row("30 dragging λ without rest, median and 95th percentile", spread(waits))
+    waits, pen = run(class_holds(app.url, 10, "draw", "_stroke", growing_stroke), draw=True)
+    print_row("10 drawing without rest", spread(waits))
     print_row("The browser among them", pen)
 
     run(close_a_training_tab(app.url))

@@ -1,4 +1,4 @@
-"""The optimum for every λ: a fit at each half decade, and a spline through them."""
+"""The optimum for every λ: a fit at least every half decade, and a spline through them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,8 @@ from softmax_core.solvers.snapshot import Snapshot
 
 _STEPS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.4, 2.7, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
 LAMS = (*(float(f"{step}e{power}") for power in range(-6, 0) for step in _STEPS), 1.0)
-KNOTS = LAMS[:: -len(_STEPS) // 2]  # 1, 0.3, 0.1 and so on: each starts where the last ones point
+# Fitted in this order, each from where the last ones point. Accuracy changes fastest at the top.
+KNOTS = (1.0, 0.55, 0.3, 0.18, *LAMS[-1 - len(_STEPS) :: -len(_STEPS) // 2])
 # Weights of the last one, two or three optima. The third bends half as far as a parabola.
 EXTENSIONS = ([1.0], [-1.0, 2.0], [0.5, -2.0, 2.5])
 SCORES_AT_ONCE = 4_000_000

@@ -12,7 +12,7 @@ from tests.waiting import wait_until
 def test_stopping_a_shared_sweep_is_calm_and_claims_nothing():
     mine, theirs = (Tab(compare_scene, "compare", "seed=5&iterations=1") for _ in range(2))
     theirs.text()
-    mine.wait_for(r"[1-9] of 13 values")
+    mine.wait_for(r"[1-9] of 15 values")
     text = words("".join(mine.do("sweep", "Stop").values()))
     assert "Stopped after" in text and "best λ" not in text and not mine.visitor.notices
     assert "Stopped" not in theirs.text()

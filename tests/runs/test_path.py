@@ -15,7 +15,7 @@ def assert_true_at(path, lam):
     assert between.last.validation_accuracy == pytest.approx(fit.validation_accuracy, abs=1e-3)
 
 
-@pytest.mark.parametrize(("which", "lam"), [(0, 5.7e-5), (0, 0.57), (1, 0.0017)])
+@pytest.mark.parametrize(("which", "lam"), [(0, 5.7e-5), (0, 0.75), (1, 0.0017)])
 def test_the_shipped_paths_are_true_between_their_knots(which, lam):
     assert_true_at([*shipped_paths().values()][which], lam)
 
@@ -29,7 +29,7 @@ def test_a_fitted_path_is_true_between_its_knots(settings):
     path = fit_path(built_in(settings.data), settings, reports.append)
     assert tuple(run.settings.lam for run in path.runs) == KNOTS
     assert all(so_far.best is None for so_far in reports) and path.best in LAMS
-    for lam in (1.8e-6, 5.5e-5, 0.007, 0.55):
+    for lam in (1.8e-6, 5.5e-5, 0.007, 0.4):
         assert_true_at(path, lam)
 
 

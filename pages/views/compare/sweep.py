@@ -71,7 +71,7 @@ def _charts(path: LambdaPath, lams: list[float], chosen: float | None) -> str:
             for one in series
         ]
         alt = f"{title} against λ"
-        charts.append(chart(series + marked, LAM_AXIS, y, alt, 15, rules=rules, overlay=overlay))
+        charts.append(chart(series + marked, LAM_AXIS, y, alt, 17.5, rules=rules, overlay=overlay))
     return markup.beside(*charts) + markup.note(
         "A smaller λ fits the training rows better; the best has the lowest validation loss. "
         "Point at a curve to see the weights there."
