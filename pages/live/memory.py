@@ -1,5 +1,6 @@
 """Gives back the memory of uploads, which Streamlit would keep until another visitor connects."""
 
+import asyncio
 import ctypes
 import gc
 import threading
@@ -9,6 +10,7 @@ from functools import cache
 from typing import Any
 
 import pyarrow as pa  # type: ignore[import-untyped]
+from starlette.datastructures import UploadFile
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
@@ -48,7 +50,11 @@ def look_after_uploads() -> None:
 
 def _keep_equal_files_once(manager: Any) -> None:
     """When a class uploads one file, the copies arrive faster than pages can discard them."""
-    add_file = manager.add_file
+    add_file, read, turn = manager.add_file, UploadFile.read, asyncio.Lock()
+
+    async def read_in_turn(self: UploadFile, size: int = -1) -> bytes:
+        async with turn:  # The others wait on disk.
+            return await read(self, size)
 
     def add_once(session_id: str, file: Any) -> None:
         with manager._lock:
@@ -57,6 +63,7 @@ def _keep_equal_files_once(manager: Any) -> None:
         add_file(session_id, file._replace(data=same))
 
     manager.add_file = add_once
+    UploadFile.read = read_in_turn  # type: ignore[method-assign]
 
 
 def _clear_up(sessions: Any) -> None:

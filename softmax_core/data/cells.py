@@ -15,6 +15,7 @@ Texts = Any  # an Arrow array of strings
 MISSING_MARKS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
 LARGEST = 1e100  # Squares of larger numbers come near overflowing.
 OTHER_MARK = {".": ",", ",": "."}
+WITH_UNIT = r"^\s*(-?[0-9][0-9.,]*) ?([^\s0-9.,]{1,6})\s*$"  # as in 39.1 mm
 _NUMBER = {
     ".": r"^-?(([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?$",
     ",": r"^-?(([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d*)?|,\d+)([eE][+-]?\d{1,3})?$",
@@ -57,6 +58,10 @@ def parse_numbers(cells: Texts, decimal: str) -> Floats:
         usual, other = _written_with(plain, decimal), _written_with(plain, OTHER_MARK[decimal])
         numbers[rest] = np.where(np.isnan(usual), other, usual)
     return numbers
+
+
+def strip_units(cells: Texts) -> Texts:
+    return pc.replace_substring_regex(cells, WITH_UNIT, r"\1")
 
 
 def numbers_among(cells: Iterable[str]) -> set[str]:

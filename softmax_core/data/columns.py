@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,7 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from softmax_core.arrays import Floats, Ints
-from softmax_core.data.cells import Texts, folded, is_missing, number_text, parse_numbers
+from softmax_core.data.cells import (
+    WITH_UNIT,
+    Texts,
+    folded,
+    is_missing,
+    number_text,
+    parse_numbers,
+    strip_units,
+)
 from softmax_core.data.limits import MOST_CATEGORIES
 
 NUMERIC_SHARE = 0.8  # of a column's filled cells, for the rest to count as slips
@@ -60,6 +68,15 @@ class Column:
         rest = np.isnan(self.value_numbers)
         found = zip(self.values.filter(rest).to_pylist(), self.counts[rest].tolist(), strict=True)
         return Counter({cell: count for cell, count in found if not is_missing(cell)})
+
+    @property
+    def units(self) -> list[str]:
+        """What stands after a number in its words."""
+        return sorted({found[2] for word in self.words if (found := re.match(WITH_UNIT, word))})
+
+    def without_units(self, decimal: str) -> Self:
+        values = strip_units(self.values)
+        return replace(self, values=values, value_numbers=parse_numbers(values, decimal))
 
     @cached_property
     def is_whole(self) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from softmax_core.data.cells import Texts, folded, guess_decimal, joined
-from softmax_core.data.columns import Column
+from softmax_core.data.columns import FEW_NUMBERS, Column
 from softmax_core.data.layout import NO_TABLE, Layout, column_names, find_layout, guess_separator
-from softmax_core.data.limits import MOST_CELLS, check_limit
+from softmax_core.data.limits import MOST_CATEGORIES, MOST_CELLS, check_limit
 from softmax_core.data.lines import Lines, in_blocks
 from softmax_core.data.reading import Reading
 from softmax_core.data.wording import counted, lines_named, listed
@@ -57,7 +57,9 @@ def read_grid(lines: Lines) -> Grid:
     names = layout.names
     names = [names[i] for i in used] if layout.header else column_names([""] * len(used))
     columns = [
-        Column.of(name, cells[i], decimal, is_named=bool(layout.titles[i]))
+        _measured(
+            Column.of(name, cells[i], decimal, is_named=bool(layout.titles[i])), decimal, notes
+        )
         for i, name in zip(used, names, strict=True)
     ]
     reading = replace(reading, separator=layout.separator, decimal=decimal, header=layout.header)
@@ -94,6 +96,16 @@ def _rows(lines: Lines, layout: Layout, notes: list[str]) -> Iterator[list[str]]
             f"Left out {counted(len(short), 'short row')}, with fewer than {width} cells: "
             f"{lines_named(short)}."
         )
+
+
+def _measured(column: Column, decimal: str, notes: list[str]) -> Column:
+    """Numbers, if the column has one unit typed beside them. A few whole ones may be names."""
+    if len(column.words) > FEW_NUMBERS and len(units := column.units) == 1:
+        bare = column.without_units(decimal)
+        if not bare.is_text and (not bare.is_whole or len(bare.values) > MOST_CATEGORIES / 2):
+            notes.append(f"Read “{column.name}” as numbers, without the unit “{units[0]}”.")
+            return bare
+    return column
 
 
 def _is_remark(row: list[str]) -> bool:

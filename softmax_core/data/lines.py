@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -103,13 +104,13 @@ def _text(content: bytes, encoding: str | None) -> io.TextIOWrapper:
 
 
 def _typed(rows: list[list[Any]], notes: list[str], reading: Reading) -> Lines:
-    """Only text can leave the decimal mark in doubt. Numbers are then spelled with it, exactly."""
+    """Only text can leave the decimal mark in doubt: a number is spelled so that it cannot."""
     words = texts(list({cell: 0 for row in rows for cell in row if isinstance(cell, str)}))
     decimal = reading.decimal or guess_decimal([words], None)
 
     def spelled(cell: Any) -> str:
         if isinstance(cell, float):
-            return number_text(cell).replace(".", decimal)
+            return re.sub(r"^-?\d{1,3}\.\d{3}$", r"\g<0>0", number_text(cell))  # not as 1.125
         return "" if cell is None else str(cell).strip()
 
     reading = replace(reading, separator=None, decimal=decimal)

@@ -119,8 +119,7 @@ def _table_blocks(lines: Lines, encoding: TableEncoding, remarks: Remarks) -> It
 
     layout = table_layout(lines, encoding)
     spelled = {folded(name): name for name in layout.names}
-    # Between commas, and in a workbook, a point is always the decimal mark.
-    is_settled = layout.separator in (",", None)
+    is_settled = layout.separator == ","  # Between commas, a point is always the decimal mark.
     trained = encoding.decimal or ("," if layout.separator == ";" else ".")
     for whole, cells in _cells(lines, layout, len(encoding.feature_names), remarks):
         table = {}
@@ -128,6 +127,9 @@ def _table_blocks(lines: Lines, encoding: TableEncoding, remarks: Remarks) -> It
             name = known.name
             column = Column.of(name, cells.pop(spelled[folded(name)]).filter(whole), trained)
             if isinstance(known, NumberColumn):
+                if column.words:
+                    remarks.add_cells(f"Units ignored in “{name}”", column.units)
+                    column = column.without_units(trained)
                 table[name] = _numbers(column, known, trained, is_settled, remarks)[column.codes]
                 remarks.add_cells(f"No number in “{name}”, so taken as missing", [*column.words])
             else:
