@@ -13,11 +13,12 @@ import pyarrow as pa  # type: ignore[import-untyped]
 from starlette.datastructures import UploadFile
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 from streamlit.typing import UploadedFile
 
 CHECK_SECONDS = 5
 
-_uploaders: set[str] = set()  # the sessions that have uploaded something
+_uploaders: dict[str, Any] = {}  # the sessions that have uploaded something, by id
 
 
 def release_memory() -> None:
@@ -31,7 +32,8 @@ def discard(files: list[UploadedFile]) -> None:
     """Drops Streamlit's copies, which would last as long as the session."""
     context = get_script_run_ctx()
     assert context
-    _uploaders.add(context.session_id)
+    if info := _server()._session_mgr.get_session_info(context.session_id):
+        _uploaders[context.session_id] = info.session
     for file in files:
         _server().uploaded_file_mgr.remove_file(context.session_id, file.file_id)
         file.close()
@@ -66,6 +68,13 @@ def _keep_equal_files_once(manager: Any) -> None:
     UploadFile.read = read_in_turn  # type: ignore[method-assign]
 
 
+def _empty(session: Any) -> None:
+    """Streamlit's main loop holds on to the last session that it served."""
+    session.shutdown()
+    session._fragment_storage.clear()
+    session._session_state = SessionState()
+
+
 def _clear_up(sessions: Any) -> None:
     rounds = 0
     while True:
@@ -73,7 +82,8 @@ def _clear_up(sessions: Any) -> None:
         with sessions._storage_lock:
             sessions._session_storage._cache.expire()
             gone = {id_ for id_ in _uploaders.copy() if not sessions.get_session_info(id_)}
-        _uploaders.difference_update(gone)
+        for id_ in gone:
+            _empty(_uploaders.pop(id_))
         rounds = 2 if gone else rounds  # The first frees a visitor, the second the jobs that end.
         if rounds:
             rounds -= 1

@@ -79,8 +79,8 @@ def choose_source(visitor: Visitor) -> None:
         st.rerun()
     # The address outlasts the server, and so can tell that there was a file.
     if data.file:
-        st.query_params["file"] = "uploaded"
-    elif st.query_params.pop("file", None) and not data.turn:
+        visitor.choose("file", "uploaded")
+    elif visitor.choices.pop("file", None) and not data.turn:
         st.warning("The server no longer has your file. Upload it again.")
 
     titles = {key: BUILT_IN[key] for key in ("iris", "wine")}
