@@ -28,10 +28,14 @@ class Layout:
         return column_names(self.titles)
 
     def fitted(self, row: list[str]) -> list[str]:
-        """The row without empty cells that are only padding, if that gives it the right length."""
+        """The row at the right length, if only padding makes it longer or shorter."""
         width = len(self.titles)
+        if len(row) == width:
+            return row
         if len(row) > width and not any(row[width:]):
             return row[:width]
+        if self.header and len(row) < width and not any(self.titles[len(row) :]):
+            return row + [""] * (width - len(row))
         if self.separator == "\t" and len(row) > width == len(row) - row.count(""):
             return [cell for cell in row if cell]  # Extra tabs lined the columns up.
         return row

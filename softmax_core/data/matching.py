@@ -1,7 +1,5 @@
 """Finds a model's columns in a file to predict. Nothing is guessed from the rows below."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from softmax_core.data.cells import folded, is_missing, numbers_among, parse_numbers, texts
@@ -27,12 +25,7 @@ def table_layout(lines: Lines, encoding: TableEncoding) -> Layout:
     if not any(named):
         return _headless(samples, encoding)
     separator, number, row = tried[named.index(max(named))]
-    if len(trimmed(row)) == 1:  # One column: a comma in it separates nothing.
-        layout = Layout(separator, number, number + 1, row[:1])
-    else:
-        layout = headed_layout(samples[separator], separator, number)
-        if len(layout.titles) > len(row) and layout.titles[0] == row[0]:  # widened by its rows
-            layout = replace(layout, titles=trimmed(row))
+    layout = Layout(separator, number, number + 1, row)
     present = set(map(folded, layout.names))
     if absent := [name for key, name in needed.items() if key not in present]:
         raise _missing(absent[0])

@@ -94,7 +94,10 @@ def _cells(
     def rows() -> Iterator[list[str]]:
         for number, row in lines.split(layout.separator):
             if number >= layout.start:
-                fault = _fault(row := layout.fitted(row), layout)
+                row = layout.fitted(row)
+                if layout.separator == " " and len(row) == width + 1 and row[0].isdecimal():
+                    row = row[1:]  # R numbers its rows, and writes no title above that.
+                fault = _fault(row, layout)
                 whole.append(not fault)
                 if fault:
                     remarks.lines[fault].append(number)

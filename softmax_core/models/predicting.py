@@ -48,11 +48,12 @@ def predict_file(
     frame = pd.DataFrame(p, columns=[f"p({name})" for name in class_names], copy=False)
     frame.insert(0, "prediction", np.concatenate(answers))
     frame.insert(0, "row" if encoding else "ImageId", np.arange(1, len(frame) + 1))
-    for place, name in enumerate(carried[0], 1):
+    for name in carried[0]:
         cells = joined([others[name] for others in carried]).to_pandas()
-        if place == 1 and not encoding and name.casefold() in ("id", "imageid"):
+        if not encoding and name.casefold() in ("id", "imageid"):
             frame["ImageId"] = cells
-        free_name = column_names([*frame.columns, name])[-1]
-        frame.insert(place, free_name, cells)
+        elif (cells != "").any():
+            free_name = column_names([*frame.columns, name])[-1]
+            frame.insert(frame.shape[1] - len(class_names) - 1, free_name, cells)
     frame.attrs["notes"] = remarks.sentences()
     return frame

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from softmax_core import load_model
 from tests.browser.harness import button, choose, go_to, status
 from tests.browser.test_teaching import downloaded
+from tests.data.test_picture_folders import folders
 
 CLASSES = ["=1+1", "<b>x</b>", "![a](http://127.0.0.2/b)"]
 TABLE = "\n".join(
@@ -48,12 +49,19 @@ def test_a_table_goes_in_and_its_results_come_out(visit):
     upload(page, b"\0\1\2" * 99, "broken.csv")
     expect(page.get_by_text("not a CSV")).to_be_visible()
     expect(page.get_by_role("table")).to_contain_text("<b>x</b>")
-    choose(page, "Results out")
+    go_to(page, "Train")
+    page.get_by_text("Download this run").click()
     model = downloaded(page, "Model (.npz)")
     assert set(load_model(io.BytesIO(model)).class_names) == set(CLASSES)
     assert b"read_dataset(sources=['mine.csv']" in downloaded(page, "Python script")
+    go_to(page, "Your data")
+    choose(page, "Results out")
+    expect(page.get_by_text("Open a saved model")).to_be_visible()
     upload(page, model, "model.npz")
     expect(page.get_by_text("Opened a model")).to_contain_text("<b>x</b>")
+    upload(page, model[:99], "cut.npz")
+    expect(page.get_by_text("damaged")).to_be_visible()
+    expect(page.get_by_text("for the opened model to predict")).to_be_visible()
     upload(page, "<img src=x>,:smile:\n0.3,a\n1.3,b\n", which=1)
     rows = downloaded(page, "Predictions (CSV)").decode().splitlines()
     assert rows[1].startswith("1,'=1+1,") and rows[2].startswith("2,<b>x</b>,")
@@ -67,3 +75,29 @@ def test_a_table_goes_in_and_its_results_come_out(visit):
     button(stranger, "Use this data").click()
     expect(status(stranger)).to_contain_text("Finished")
     assert stranger.url.endswith(link)
+
+
+def test_guesses_can_be_changed_and_files_replaced(visit):
+    page = visit("data")
+    upload(page, b"", "empty.csv")
+    expect(page.get_by_text("This file is empty")).to_be_visible()
+    upload(page, "mass;kind\n" + "1,125;a\n2,250;b\n" * 9, 'the "best".csv')
+    expect(page.get_by_text('the "best".csv')).to_be_visible()
+    expect(button(page, "Use this data")).to_be_disabled()
+    page.get_by_role("combobox", name="Decimal mark").click()
+    page.get_by_role("option", name="Comma").click()
+    expect(page.get_by_role("table")).to_contain_text(re.compile("Label: kind.*1.125"))
+    button(page, "Remove").click()
+    expect(page.get_by_text("sepal length")).to_be_visible()
+
+    upload(page, folders(2, 1).getvalue(), "symbols.zip")
+    expect(page.get_by_alt_text("A training image")).to_have_count(2)
+    page.reload()
+    expect(page.get_by_text("no longer has your file")).to_be_visible()
+    upload(page, folders(2, 1).getvalue(), "symbols.zip")
+    expect(page.get_by_alt_text("A training image")).to_have_count(2)
+    button(page, "Use this data").click()
+    expect(status(page)).to_contain_text("Finished")
+    go_to(page, "Inspect")
+    choose(page, "Confusion matrix")
+    expect(page.get_by_role("table").first).to_contain_text("星1")

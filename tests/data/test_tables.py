@@ -128,6 +128,7 @@ REFUSED = {
     "thousands separator": lambda: "a;b\n1,234;x\n2,345;y\n3,456;x\n4,567;y\n",
     "past the limits": lambda: "a,b\n" + "1,2\n" * 1_000_001,
     "limit of 200 MB": lambda: gzip.compress(bytes(201_000_000), 1),
+    "200.5 MB, more than the limit": lambda: bytes(200_500_000),
     "unpacked": zip_bomb,
     "not a readable xlsx": lambda: workbook()[:900],
 }
