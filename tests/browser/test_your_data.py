@@ -4,8 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from softmax_core import load_model
-from tests.browser.harness import button, choose, go_to, status
-from tests.browser.test_teaching import downloaded
+from tests.browser.harness import button, choose, downloaded, go_to, status
 from tests.data.test_picture_folders import folders
 
 CLASSES = ["=1+1", "<b>x</b>", "![a](http://127.0.0.2/b)"]
