@@ -103,3 +103,4 @@ class OwnData:
 
     def remove_file(self) -> None:
         self.file = self.unread = self.upload = self.source = None
+        self.refusals.clear()

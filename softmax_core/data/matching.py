@@ -1,15 +1,33 @@
 """Finds a model's columns in a file to predict. Nothing is guessed from the rows below."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from softmax_core.data.cells import folded, is_missing, numbers_among, parse_numbers, texts
-from softmax_core.data.encoding import NumberColumn, TableEncoding
+from softmax_core.data.encoding import NumberColumn, TableEncoding, TextColumn
 from softmax_core.data.layout import Layout, column_names, headed_layout, trimmed
 from softmax_core.data.lines import Line, Lines
 from softmax_core.data.pixels import PIXELS
+from softmax_core.data.reading import ENCODINGS
 from softmax_core.data.wording import counted
 
 NOT_IMAGES = "This model reads images: 784 columns of grey values, or an IDX file."
+
+
+def in_known_words(lines: Lines, encoding: TableEncoding) -> Lines:
+    """A few rows are too few to tell older encodings apart, but the model's words can."""
+    if lines.reading.encoding in (None, "utf-8", "utf-16"):
+        return lines
+    words = [column.name for column in encoding.columns]
+    words += [word for c in encoding.columns if isinstance(c, TextColumn) for word in c.categories]
+
+    def words_found(name: str | None) -> int:
+        text = lines.content[:100_000].decode(str(name), "replace")
+        return sum(word in text for word in words if not word.isascii())
+
+    best = max((lines.reading.encoding, *ENCODINGS[2:]), key=words_found)
+    return replace(lines, reading=replace(lines.reading, encoding=best))
 
 
 def table_layout(lines: Lines, encoding: TableEncoding) -> Layout:

@@ -19,7 +19,7 @@ from softmax_core.data.formats import open_upload
 from softmax_core.data.idx import parse_idx
 from softmax_core.data.layout import Layout
 from softmax_core.data.lines import Lines, in_blocks, open_lines
-from softmax_core.data.matching import NOT_IMAGES, image_layout, table_layout
+from softmax_core.data.matching import NOT_IMAGES, image_layout, in_known_words, table_layout
 from softmax_core.data.pixels import PIXELS, as_images, pixel_columns
 from softmax_core.data.reading import Reading
 from softmax_core.data.wording import counted, lines_named, listed
@@ -120,6 +120,7 @@ def _fault(row: list[str], layout: Layout) -> str | None:
 def _table_blocks(lines: Lines, encoding: TableEncoding, remarks: Remarks) -> Iterator[Block]:
     import pandas as pd  # slow to import
 
+    lines = in_known_words(lines, encoding)
     layout = table_layout(lines, encoding)
     spelled = {folded(name): name for name in layout.names}
     is_settled = layout.separator == ","  # Between commas, a point is always the decimal mark.

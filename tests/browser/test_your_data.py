@@ -36,10 +36,10 @@ def test_a_table_goes_in_and_its_results_come_out(visit):
 
     go_to(page, "Inspect")
     choose(page, "Confusion matrix")
-    expect(page.get_by_text("Why this answer")).to_be_visible()
+    expect(page.get_by_role("table").first).to_contain_text("<b>x</b>")
     go_to(page, "Compare")
     button(page, "Sweep λ").click()
-    expect(page.get_by_role("table")).to_contain_text("λ = 1e-6")
+    expect(page.locator(".st-key-sweep-weights")).to_contain_text("<img src=x>")
     go_to(page, "Draw")
     expect(page.get_by_text("Draw uses only digit models")).to_be_visible()
 
@@ -92,7 +92,7 @@ def test_guesses_can_be_changed_and_files_replaced(visit):
     upload(page, folders(2, 1).getvalue(), "symbols.zip")
     expect(page.get_by_alt_text("A training image")).to_have_count(2)
     page.reload()
-    expect(page.get_by_text("no longer has your file")).to_be_visible()
+    expect(page.get_by_text("could not be restored: symbols.zip")).to_be_visible()
     upload(page, folders(2, 1).getvalue(), "symbols.zip")
     expect(page.get_by_alt_text("A training image")).to_have_count(2)
     button(page, "Use this data").click()

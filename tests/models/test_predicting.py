@@ -109,3 +109,11 @@ def test_a_run_records_the_data_that_it_got():
     assert model.about["settings"]["data"] == "wine"
     with pytest.raises(ValueError, match="trained on a table"):
         model.read_strokes([[(0, 0), (1, 1)]])
+
+
+@pytest.mark.parametrize(("words", "encoding"), [(["café", "thé"], "cp1252"), ("北南", "gbk")])
+def test_one_row_in_an_older_encoding_is_read_by_the_models_words(words, encoding):
+    model = trained(table("kind,label", words, "ab"))
+    for word, label in zip(words, "ab", strict=True):
+        found = model.predict_file(io.BytesIO(f"kind\n{word}\n".encode(encoding)))
+        assert found["prediction"].tolist() == [label] and not found.attrs["notes"]

@@ -68,7 +68,7 @@ def choose_source(visitor: Visitor) -> None:
 
     refused = uploader(
         data,
-        "A table (CSV, xlsx or ARFF), IDX files, or a zip with a table or a folder per class",
+        "A table (CSV, xlsx, ARFF), IDX files, or zipped picture folders",
         data_files,
         lambda file: data.add(file, visitor.settings.data),
         several=True,
@@ -77,11 +77,6 @@ def choose_source(visitor: Visitor) -> None:
         data.refusals.clear()
         data.show(data.unread)
         st.rerun()
-    # The address outlasts the server, and so can tell that there was a file.
-    if data.file:
-        visitor.choose("file", "uploaded")
-    elif visitor.choices.pop("file", None) and not data.turn:
-        st.warning("The server no longer has your file. Upload it again.")
 
     titles = {key: BUILT_IN[key] for key in ("iris", "wine")}
     titles |= {"upload": "Your file"} if data.file else {}
