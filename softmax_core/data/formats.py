@@ -135,7 +135,7 @@ def open_zip(content: bytes) -> tuple[zipfile.ZipFile, dict[str, zipfile.ZipInfo
         archive = zipfile.ZipFile(io.BytesIO(content))
         # Windows and macOS write names in their own encoding, without saying which.
         names = [i.filename.encode("cp437") for i in archive.infolist() if not i.flag_bits & 0x800]
-        encoding = guess_encoding(b"\n".join([b"names:", *names]))
+        encoding = guess_encoding(b"\n".join(names))
         archive = zipfile.ZipFile(io.BytesIO(content), metadata_encoding=encoding)
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise ValueError(DAMAGED_ZIP) from None

@@ -17,6 +17,7 @@ from softmax_core.data.cells import Texts, guess_decimal, number_text, texts
 from softmax_core.data.limits import MOST_ROWS, check_limit
 from softmax_core.data.reading import ENCODINGS, SEPARATORS, Reading
 from softmax_core.data.typed_rows import arff_rows, is_arff, workbook_rows
+from softmax_core.files import MEGABYTE
 
 Line = tuple[int, list[str]]  # its number, from 1, and its cells
 
@@ -91,12 +92,20 @@ def open_lines(content: bytes, reading: Reading) -> Lines:
 
 
 def guess_encoding(content: bytes) -> str:
-    found = chardet.detect(
-        content, max_bytes=len(content), include_encodings=GUESSED_ENCODINGS, compat_names=False
-    )["encoding"]
-    if found is None:
+    evidence = content if b"\0" in content[:1000] else _foreign_words(content)  # UTF-16 has zeros.
+    found = chardet.detect(evidence, include_encodings=GUESSED_ENCODINGS, compat_names=False)
+    if found["encoding"] is None:
         raise ValueError("This is not a CSV, TSV, xlsx or ARFF file. Save the table as one.")
-    return found if found in ENCODINGS else "utf-8"
+    return found["encoding"] if found["encoding"] in ENCODINGS else "utf-8"
+
+
+def _foreign_words(content: bytes) -> bytes:
+    """Each once: chardet expects prose, and a column that says 是 or 否 in every row misleads it."""
+    if content.isascii() or not (first := re.search(rb"[\x80-\xff]", content)):
+        return b"none"
+    end = content.find(b"\n", first.start() + MEGABYTE)
+    stretch = content[max(0, first.start() - 20) : end if end > 0 else None]
+    return b" ".join(dict.fromkeys(re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][@-\xff]*", stretch)))
 
 
 def _text(content: bytes, encoding: str | None) -> io.TextIOWrapper:

@@ -10,6 +10,7 @@ import pytest
 
 from softmax_core import load_mnist, read_dataset, read_table
 from softmax_core.data.cells import parse_numbers, texts
+from softmax_core.data.lines import guess_encoding
 from tests.data.test_tables import HEADER, ROWS, read, text
 
 SIZES = [f"{1 + (i * 7 % 30) / 7:.2f}" for i in range(30)]
@@ -119,10 +120,23 @@ def test_a_common_placeholder_leaves_a_column_of_numbers(mark):
 
 @pytest.mark.parametrize(
     ("encoding", "classes"),
-    [("utf-8", ["≤5", "é"]), ("gbk", ["良好", "及格"]), ("cp1251", ["да", "нет"])],
+    [
+        ("utf-8", ["≤5", "é"]),
+        ("gbk", ["良好", "及格"]),
+        ("gbk", ["对", "错"]),
+        ("cp1251", ["да", "нет"]),
+    ],
 )
 def test_encodings(encoding, classes):
     assert set(read(table("size,label", SIZES, classes), encoding).labels) == set(classes)
+
+
+def test_valid_utf_8_is_always_utf_8():
+    rng = np.random.default_rng(0)
+    for top in [0x100, 0x800, 0xD800] * 50:
+        word = "".join(map(chr, rng.integers(0xA0, top, rng.integers(1, 4))))
+        assert guess_encoding(f"a,b\n1,{word}\n".encode()) == "utf-8"
+    assert guess_encoding(b"1,2\n" * 99_999 + "合格,不合格".encode("gbk")) == "gb18030"
 
 
 def test_a_workbooks_cells_stay_what_they_are():
