@@ -20,7 +20,7 @@ from softmax_core.data.uploads import image_dataset, table_dataset, table_key
 from softmax_core.digits.features import FEATURE_COUNTS
 from softmax_core.files import MEGABYTE
 
-BUDGET_MEGABYTES = 2000
+BUDGET_MEGABYTES = 2200  # enough for the largest file that the other limits allow
 IMAGE_BYTES = 4 * sum(FEATURE_COUNTS.values()) + FEATURE_COUNTS["pixels"]  # with all its features
 
 

@@ -100,7 +100,7 @@ def guess_encoding(content: bytes) -> str:
 
 
 def _foreign_words(content: bytes) -> bytes:
-    """Each once: chardet expects prose, and a column that says 是 or 否 in every row misleads it."""
+    """Each once: chardet expects prose, and one word in every row of a column misleads it."""
     if content.isascii() or not (first := re.search(rb"[\x80-\xff]", content)):
         return b"none"
     end = content.find(b"\n", first.start() + MEGABYTE)

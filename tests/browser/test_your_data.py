@@ -38,7 +38,6 @@ def test_a_table_goes_in_and_its_results_come_out(visit):
     choose(page, "Confusion matrix")
     expect(page.get_by_role("table").first).to_contain_text("<b>x</b>")
     go_to(page, "Compare")
-    button(page, "Sweep λ").click()
     expect(page.locator(".st-key-sweep-weights")).to_contain_text("<img src=x>")
     go_to(page, "Draw")
     expect(page.get_by_text("Draw uses only digit models")).to_be_visible()
