@@ -70,6 +70,7 @@ def _rows(lines: Lines, layout: Layout, notes: list[str]) -> Iterator[list[str]]
     """The rows of data. What is skipped is added to `notes`."""
     width, named = len(layout.titles), sum(map(bool, layout.titles))
     is_wide = (named or width) > 2  # In a narrower table, a lone cell is just a gap.
+    lead = next((i for i, title in enumerate(layout.titles) if title), 0)
     titles, remarks, short = 0, [], []
     for number, row in lines.split(layout.separator):
         if not any(row) or number == layout.header:
@@ -81,7 +82,7 @@ def _rows(lines: Lines, layout: Layout, notes: list[str]) -> Iterator[list[str]]
                 f"Line {number:,} has {len(row)} cells, where the table has {width}. "
                 "Put quotes around any cell that holds the separator."
             )
-        elif row == layout.titles or (is_wide and _is_remark(row)):
+        elif row == layout.titles or (is_wide and _is_remark(row, lead)):
             remarks.append(number)
         elif len(row) < width:
             short.append(number)
@@ -108,8 +109,9 @@ def _measured(column: Column, decimal: str, notes: list[str]) -> Column:
     return column
 
 
-def _is_remark(row: list[str]) -> bool:
-    return len(row) == 1 or (not (row[0] and row[1]) and row.count("") == len(row) - 1)
+def _is_remark(row: list[str], lead: int) -> bool:
+    """Words alone on their line, no further right than the column `lead`."""
+    return row.count("") == len(row) - 1 and any(map(str.isalpha, "".join(row[: lead + 1])))
 
 
 def _closing_total(lead: Texts) -> int | None:
