@@ -1,0 +1,1 @@
+"""Start here: the walk-through for someone who has never heard of softmax."""
