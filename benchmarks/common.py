@@ -1,11 +1,12 @@
 """What the benchmarks share."""
 
-import os
 import platform
 import re
 from pathlib import Path
 
 from threadpoolctl import threadpool_info
+
+from softmax_core.maths.parallel import cores
 
 
 def hardware():
@@ -13,7 +14,7 @@ def hardware():
     named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     kernels = {pool["architecture"] for pool in threadpool_info() if pool.get("architecture")}
     blas = f", OpenBLAS {'/'.join(sorted(kernels))} kernels" if kernels else ""
-    return f"{os.cpu_count()} cores of {named[1] if named else platform.processor()}{blas}"
+    return f"{cores()} cores of {named[1] if named else platform.processor()}{blas}"
 
 
 def print_row(*cells):

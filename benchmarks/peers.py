@@ -80,8 +80,8 @@ def _pytorch(history, X, y, lam, parameterization, report):
     optimiser.step(closure)
 
 
-def peer_traces(X, y, lam, parameterization, target, give_up):
-    """Every setting of every peer that can fit this model, for `give_up(best so far)` seconds."""
+def peer_traces(X, y, lam, parameterization, target, most_seconds, cut_losers=True):
+    """Every setting of every peer that can fit this model. The leader gets three tries."""
     fits = {
         f"PyTorch L-BFGS, history {size}": (None, partial(_pytorch, size)) for size in (100, 10)
     }
@@ -91,16 +91,23 @@ def peer_traces(X, y, lam, parameterization, target, give_up):
             for threads in (None, 1):
                 name = f"scikit-learn {solver}" + ", 1 BLAS thread" * bool(threads)
                 fits[name] = threads, partial(_scikit_learn, solver)
-    traces, best = {}, np.inf
-    for name, (threads, fit) in fits.items():
+
+    def run(name, seconds):
+        threads, fit = fits[name]
         with threadpool_limits(threads, "blas"):
-            run = partial(trace, partial(fit, X, y, lam, parameterization), target)
-            run(0)  # PyTorch imports seconds' worth of modules on first use.
-            tries = [run(give_up(best))]
-            if tries[0][-1][0] < 2 or seconds_to(tries[0], target) < 1.2 * best:
-                tries += [run(give_up(best)), run(give_up(best))]
-        traces[name] = min(tries, key=lambda points: seconds_to(points, target))
-        best = min(best, seconds_to(traces[name], target))
+            return trace(partial(fit, X, y, lam, parameterization), target, seconds)
+
+    def needed(points):
+        return seconds_to(points, target)
+
+    traces, best = {}, np.inf
+    for name in fits:
+        run(name, 0)  # PyTorch imports seconds' worth of modules on first use.
+        traces[name] = run(name, min(most_seconds, 1.2 * best if cut_losers else np.inf))
+        best = min(best, needed(traces[name]))
+    for name, points in traces.items():
+        if needed(points) == best < np.inf or needed(points) < min(1.2 * best, 1):
+            traces[name] = min(points, run(name, best), run(name, best), key=needed)
     return traces
 
 

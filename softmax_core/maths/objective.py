@@ -18,7 +18,7 @@ from softmax_core.maths.terms import class_scores, loss_and_gradient, weight_dec
 
 Parameterization = Literal["full", "reference"]
 EXP_COST = 24  # of one score's softmax, in features read
-WILD = 1e4  # times a column's usual distance from its median
+WILD = 1000  # times a column's usual distance from its median
 
 
 class Rows(Protocol):
@@ -109,11 +109,21 @@ class Objective(Differentiable):
     @cached_property
     def typical_rows(self) -> Floats:
         """About 300 of the rows, with any wild cell replaced by its column's median."""
-        rows = self.X[self._typical]
-        few = rows[:: max(1, len(rows) // 15)]
+        rows, (median, usual) = self.X[self._typical], self._median_and_spread
+        return np.where(np.abs(rows - median) > WILD * usual, median, rows)
+
+    @cached_property
+    def wild_columns(self) -> Ints:
+        median, usual = self._median_and_spread
+        farthest = parallel_map(lambda rows: np.abs(self.X[rows] - median).max(axis=0), self.chunks)
+        return np.flatnonzero(np.max(farthest, axis=0) > WILD * usual)
+
+    @cached_property
+    def _median_and_spread(self) -> tuple[Floats, Floats]:
+        few = self.X[:: max(1, len(self.y) // 15)]
         median = np.sort(few, axis=0)[len(few) // 2]
         usual = np.sort(np.abs(few - median), axis=0)[len(few) // 2]
-        return np.where(np.abs(rows - median) > WILD * (usual + (usual == 0)), median, rows)
+        return median, usual + (usual == 0)
 
     @property
     def _typical(self) -> slice:

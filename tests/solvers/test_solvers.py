@@ -106,3 +106,17 @@ def test_driver_names_the_outcome():
     assert wild.outcome == "diverged" and np.isfinite(wild.point.loss) and wild.iterations < 1000
     separable = Objective(*random_problem(0, separation=20), 3, 0.0)
     assert minimise(separable, Method()).outcome == "stopped"
+
+
+@pytest.mark.parametrize("parameterization", ["full", "reference"])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("shape", [(300, 2500, 4), (1500, 60, 40)])
+def test_wide_and_many_class_fits_agree_with_lbfgs(parameterization, intercept, shape):
+    X, y = random_problem(0, *shape, separation=0.2)
+    X += np.random.default_rng(1).normal(size=(len(X), 1))
+    auto, lbfgs = (
+        SoftmaxRegression(0.05, parameterization, solver, 500, intercept).fit(X, y)
+        for solver in ("auto", "lbfgs")
+    )
+    assert auto.outcome_ == "converged"
+    assert fitted_loss(auto, X, y) == pytest.approx(fitted_loss(lbfgs, X, y), rel=1e-4)

@@ -66,16 +66,18 @@ class Curvature:
 
     def matrix(self) -> Floats:
         """H written out, undamped, one row and column per parameter: for small problems only."""
-        X = np.column_stack([self.X, np.ones(len(self.X))])
-        X *= np.sqrt(self.weighted.sum(axis=1, keepdims=True))
         classes, n = self.objective.free.shape
-        pX = (self.p[:, :, None] * X[:, None, :]).reshape(len(X), classes * n)
-        H: Floats = -pX.T @ pX
-        ridge = np.diag([self.objective.lam] * (n - 1) + [0])
-        for k in range(classes):
-            own = (X.T * (self.p[:, k] * (1 - self.p[:, k]))) @ X + ridge
-            H[k * n : (k + 1) * n, k * n : (k + 1) * n] = own
-        return H
+        H = np.zeros((classes, n, classes, n))
+        for rows in chunks(len(self.X), classes * n // 4):
+            root = np.sqrt(self.weighted[rows].sum(axis=1, keepdims=True))
+            X = np.column_stack([self.X[rows] * root, root])
+            pX = (self.p[rows, :, None] * X[:, None, :]).reshape(len(X), classes * n)
+            H -= (pX.T @ pX).reshape(H.shape)
+        # Each row of blocks sums to zero. Unlike p − p², that keeps its digits when p is near 1.
+        own = np.arange(classes)
+        H[own, :, own] = 0
+        H[own, :, own] = np.diag([self.objective.lam] * (n - 1) + [0]) - H.sum(axis=2)
+        return np.asarray(H.reshape(classes * n, -1))
 
 
 def probabilities(objective: Objective, point: Point) -> Floats:

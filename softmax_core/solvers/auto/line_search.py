@@ -7,7 +7,7 @@ from softmax_core.maths.objective import Objective, Point
 from softmax_core.maths.parallel import parallel_map
 from softmax_core.maths.terms import cross_entropy, weight_decay
 
-MOST_TRIALS = 40
+AIMED_TRIALS, MOST_TRIALS = 4, 60
 SUMMABLE = 1e3  # Adding up larger changes in score would lose digits.
 
 
@@ -41,7 +41,7 @@ def line_search(
         return loss + penalty, slope + (decay * direction[:, :-1]).sum()
 
     short, short_slope, long, long_slope, step = 0.0, first_slope, np.inf, np.inf, 1.0
-    for _ in range(MOST_TRIALS):
+    for trial in range(MOST_TRIALS):
         if slope < 0:
             short, short_slope = step, slope
         else:
@@ -49,6 +49,8 @@ def line_search(
         # Aim where a straight line through two slopes crosses zero, but always make headway.
         if long == np.inf:
             step *= np.clip(first_slope / min(first_slope - slope, first_slope / 4), 1.3, 4)
+        elif trial >= AIMED_TRIALS:  # A wild cell puts a kink in J, which only bisection finds.
+            step = max(long / 100, (short * long) ** 0.5)
         else:
             crossing = short_slope / (short_slope - long_slope)
             step = short + (long - short) * np.clip(crossing, 0.2, 0.8)

@@ -42,7 +42,7 @@ def newton(
     unusual, wary, stalled, idle, lowest = None, False, False, 0, point.loss
     while idle < MOST_IDLE_STEPS and (objective.lam > 0 or point.loss > NO_LOSS):
         sample_size = min(sample_size, largest)
-        if wary and (unusual is None or step.number % RESURVEY == 0):
+        if wary and (unusual is None or step.number % RESURVEY == 0 or len(objective.wild_columns)):
             unusual = unusualness(objective, point)
         curvature = curvature_at(objective, point, sample_size, unusual)
         step = newton_step(curvature, -objective.centred(point.gradient), tol * point.loss, step)
@@ -60,6 +60,8 @@ def newton(
         if fall < tol * lowest and step.spent > budget:
             return
         sample_size *= 2
-        if length < 0.85 and sample_size > largest:  # It missed curvature that the whole set has.
-            sample_size = largest = largest * (2 if wary else 1)
-            wary = m * size > CHEAP_PRODUCT
+        missed = length < 0.85 and sample_size > largest  # curvature that the whole set has
+        if missed and wary:
+            sample_size = largest = largest * 2
+        if (missed or stalled or idle or length < 0.1) and m * size > CHEAP_PRODUCT:
+            wary = True

@@ -9,13 +9,14 @@ from softmax_core.solvers.auto.blocks import block_cost, with_blocks
 from softmax_core.solvers.auto.cholesky import cholesky_factor, cholesky_solve
 from softmax_core.solvers.auto.curvature import Curvature
 from softmax_core.solvers.auto.preconditioner import Preconditioner, diagonal_preconditioner
+from softmax_core.solvers.auto.wild import with_wild
 
 ROUGHLY, TIGHTLY = 0.1, 1e-4  # how far conjugate gradients shrink their squared residual
 MOST_ROUGH_STEPS = 30  # A fit that needs more is zigzagging, which tight solves cure.
 KEEP = 2  # times their cost: stale blocks still do most of the good of fresh ones
 MOST_CG_STEPS = 200
 STEP_OVERHEAD = 1e7  # Python's share of a step, in multiplications
-MOST_MATRIX_VALUES = 20_000_000
+MOST_EXACT = 3200  # weights, for H to be written out
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,12 @@ def newton_step(
     step_cost = 3 * curvature.X.size * objective.classes + STEP_OVERHEAD
     work, number, spent = last.work, last.number + 1, last.spent
 
-    matrix_values = (len(curvature.X) + downhill.size) * downhill.size
-    if matrix_values < MOST_MATRIX_VALUES and matrix_values * downhill.size < work + 3 * step_cost:
+    size = downhill.size
+    if size <= MOST_EXACT and (len(curvature.X) + size) * size**2 / 2 < spent + 2 * step_cost:
         direction = _solve_exactly(curvature, downhill)
-        return NewtonStep(direction, float((downhill * direction).sum()) / 2, work, None, number)
+        return NewtonStep(
+            direction, float((downhill * direction).sum()) / 2, work, None, number, spent
+        )
 
     preconditioner = last.preconditioner
     if (
@@ -57,6 +60,8 @@ def newton_step(
         preconditioner = diagonal_preconditioner(curvature)
         if work + 3 * step_cost > block_cost(curvature, preconditioner):
             preconditioner, work = with_blocks(curvature, preconditioner), 0.0
+    if tightly or curvature.leverage is not None:
+        preconditioner = with_wild(curvature, preconditioner)
     shrink = TIGHTLY if tightly or number > MOST_ROUGH_STEPS else ROUGHLY
     direction, gain, steps = _conjugate_gradients(
         curvature, preconditioner, downhill, enough, shrink

@@ -26,6 +26,7 @@ class Preconditioner:
     diagonal: Floats  # (K, n)
     ridge: Floats  # (K, n): λ and the damping, which are part of the diagonal
     blocks: Callable[[Floats], Floats] | None = None  # a better solve than by `diagonal`
+    wild: tuple[Ints, Floats] | None = None  # some features, and a K × K inverse for each
 
     @cached_property
     def coupled(self) -> list[Ints]:
@@ -39,6 +40,9 @@ class Preconditioner:
         by_b = residual[:, -1]
         by_W = residual[:, :-1] - by_b[:, None] * self.means
         W = self.blocks(by_W) if self.blocks else by_W / self.diagonal
+        if self.wild:
+            columns, inverses = self.wild
+            W[:, columns] += np.einsum("jkl,lj->kj", inverses, by_W[:, columns])
         step = np.column_stack([W, by_b / self.mass - (W * self.means).sum(axis=1)])
         # A shift common to all classes changes no probability: remove it.
         step -= step[-1].copy() if self.reference else step.mean(axis=0)
@@ -58,9 +62,10 @@ def diagonal_preconditioner(curvature: Curvature) -> Preconditioner:
     mass = weights.sum(axis=0)
     mass += 1e-6 * mass.max() + 1e-30
     means = first / mass[:, None] * objective.fit_intercept
-    spread = np.maximum(second - first * means, 0) + 1e-6 * second.max(axis=0)
+    square_reach = np.square(objective.reach)
+    floor = 1e-6 * np.minimum(second.max(axis=0), mass.max() * square_reach)
+    spread = np.maximum(second - first * means, 1e-6 * second) + floor
     # A weight that is idle now may be pulled later, so none gets far less than the usual damping.
-    square_reach = np.square(objective.reach, dtype=float)
     usual = np.median(curvature.damping.mean(axis=0) / (square_reach + 1e-300)) * square_reach
     ridge = objective.lam + np.maximum(curvature.damping, usual / 10)
     reference = objective.parameterization == "reference"

@@ -19,6 +19,7 @@ MEMORY = 8
 FLAT = 0.6  # L-BFGS needs no exact line search.
 REFRESH = (0, 1, 2, 4, 8, 16, 32)  # iterations after which the preconditioner is made anew
 PATIENCE, PROGRESS = 6, 5  # So many iterations must shrink the squared gradient so many times.
+SHORTEST = 0.01  # A shorter step means wild cells, which are for Newton's method.
 MOST_ITERATIONS = 60
 
 
@@ -36,7 +37,7 @@ def quasi_newton(objective: Objective, point: Point, report: Callable[[Point], N
             preconditioner = with_leading(directions, _diagonal(objective, point))
         direction = _direction(gradient, history, preconditioner) * objective.free
         length, reached = line_search(objective, point, objective.uncentred(direction), FLAT)
-        if not reached.loss < point.loss:
+        if length < SHORTEST or not reached.loss < point.loss:
             break
         report(point := reached)
         before, gradient = gradient, objective.centred(point.gradient)
