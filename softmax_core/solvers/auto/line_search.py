@@ -8,6 +8,7 @@ from softmax_core.maths.parallel import parallel_map
 from softmax_core.maths.terms import cross_entropy, weight_decay
 
 AIMED_TRIALS, MOST_TRIALS = 4, 60
+FAINT = 1e-5  # of J: so small a gain is lost in the rounding of a difference of scores
 SUMMABLE = 1e3  # Adding up larger changes in score would lose digits.
 
 
@@ -29,6 +30,8 @@ def line_search(
 
     # Scores are linear in the step, so no further trial touches X.
     change, m = whole.scores - point.scores, len(objective.y)
+    if -first_slope < FAINT * point.loss:
+        change = objective.scores(direction)
 
     def loss_and_slope(step: float) -> tuple[float, float]:
         def chunk_sums(rows: slice) -> tuple[float, float]:

@@ -47,7 +47,9 @@ def newton(
         curvature = curvature_at(objective, point, sample_size, unusual)
         step = newton_step(curvature, -objective.centred(point.gradient), tol * point.loss, step)
         # A wild cell's row makes J look curved until its error is gone, so go to the very bottom.
-        flat = 0.1 if not stalled else 1e-3 if step.preconditioner else 1e-9
+        flat = 0.1
+        if stalled and len(objective.wild_columns):
+            flat = 1e-3 if step.preconditioner else 1e-9
         length, point = line_search(objective, point, objective.uncentred(step.direction), flat)
         fall = lowest - point.loss
         if fall > 0:

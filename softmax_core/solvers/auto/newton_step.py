@@ -13,6 +13,7 @@ from softmax_core.solvers.auto.wild import with_wild
 
 ROUGHLY, TIGHTLY = 0.1, 1e-4  # how far conjugate gradients shrink their squared residual
 MOST_ROUGH_STEPS = 30  # A fit that needs more is zigzagging, which tight solves cure.
+EAGERNESS = 1  # how many times cheaper a multiplication is in building blocks than in a step
 KEEP = 2  # times their cost: stale blocks still do most of the good of fresh ones
 MOST_CG_STEPS = 200
 STEP_OVERHEAD = 1e7  # Python's share of a step, in multiplications
@@ -58,7 +59,7 @@ def newton_step(
         or work > KEEP * block_cost(curvature, preconditioner)
     ):
         preconditioner = diagonal_preconditioner(curvature)
-        if work + 3 * step_cost > block_cost(curvature, preconditioner):
+        if EAGERNESS * (work + 3 * step_cost) > block_cost(curvature, preconditioner):
             preconditioner, work = with_blocks(curvature, preconditioner), 0.0
     if tightly or curvature.leverage is not None:
         preconditioner = with_wild(curvature, preconditioner)
