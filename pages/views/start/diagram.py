@@ -90,7 +90,11 @@ def wires(moment: Moment) -> str:
 def _cell(moment: Moment, spot: Spot, content: str, kind: str = "") -> str:
     is_true = spot.k == moment.truth and kind != "total"
     classes = f"cell {kind} {moment.light(spot)} {'true' * is_true}"
-    return f'<button class="{classes}" {spot.control()}>{content}</button>'
+    more = f'aria-description="class {spot.k}"' * (kind != "total")
+    return (
+        f'<button class="{classes}" {spot.control()} data-reveal=".origin" {more}>'
+        f"{content}</button>"
+    )
 
 
 def _column(moment: Moment, kind: str, head: str, contents: Iterable[str], foot: str = "") -> str:
@@ -159,8 +163,8 @@ def _step(moment: Moment) -> str:
         return ""
     changes = (change_picture(moment, k) for k in CLASSES)
     loss = _total(moment, "new_loss", "new loss", two_places(moment.after.loss(moment.truth)))
-    return _column(moment, "change", heading("Step", "in weights"), changes) + _column(
-        moment, "after", heading("After", "new probability"), _shares(moment.after), loss
+    return _column(moment, "change", heading("Step", "change"), changes) + _column(
+        moment, "after", heading("After", "the step"), _shares(moment.after), loss
     )
 
 

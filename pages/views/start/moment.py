@@ -55,8 +55,7 @@ class Moment:
     now: Working
     truth: int | None  # which digit the reader says it is
     after: Working  # the step downhill; the same as `now` until there is a truth
-    spot: Spot
-    is_pointed: bool  # or else `spot` is the stage's own example
+    spot: Spot  # the one that is pointed at, or else the stage's own example
 
     def shows(self, stage: str) -> bool:
         return STAGES.index(stage) <= STAGES.index(self.stage)
@@ -100,9 +99,8 @@ def moment(values: Values, image: Bytes | None) -> Moment:
     kinds = [kind for kind, first in FIRST_SHOWN.items() if first in reached]
     if truth is None:  # Nothing follows from the loss yet.
         kinds = [kind for kind in kinds if FIRST_SHOWN[kind] != "step"]
-    pointed = _spot(str(values.get("_at")), kinds)
-    spot = pointed or _example(kinds[-1], now)
-    return Moment(stage, now, truth, after, spot, pointed is not None)
+    spot = _spot(str(values.get("_at")), kinds) or _example(kinds[-1], now)
+    return Moment(stage, now, truth, after, spot)
 
 
 def _spot(text: str, kinds: list[str]) -> Spot | None:

@@ -113,7 +113,7 @@ def _losses(truth: int, *workings: Working) -> tuple[str, str]:
     dots = [(working.probabilities[truth], working.loss(truth)) for working in workings]
     p, loss = dots[-1]
     logarithm = _term(f"−ln({three_digits(p)})", f"{percentage(p)} for class {truth}")
-    text = _sum(logarithm, "=", _result(two_places(loss), "loss"), "<em>ln is exp in reverse</em>")
+    text = _sum(logarithm, "=", _result(two_places(loss), "loss"), "<em>(ln undoes exp)</em>")
     return _loss_curve(dots, f"class {truth}"), text
 
 
@@ -129,7 +129,7 @@ def _new_loss(moment: Moment, _: int) -> Origin:
     before, after = (two_places(each.loss(moment.truth)) for each in (moment.now, moment.after))
     title = f"One step takes the loss from {before} to {after}"
     if before == after:
-        title = f"Little is left to learn: the loss stays near {after}"
+        title = f"One step leaves the loss at about {after}"
     return title, *_losses(moment.truth, moment.now, moment.after)
 
 
@@ -178,7 +178,7 @@ def origin(moment: Moment) -> str:
     title, picture, text = ORIGINS[moment.spot.kind](moment, moment.spot.k)
     thing = {"pixels": "pixel", "weights": "class"}.get(moment.stage, "number")
     return (
-        f'<div class="origin {"asked" * moment.is_pointed}"><header><b>{title}</b> '
+        f'<div class="origin"><header><b>{title}</b> '
         f"<small>Point at any {thing}, or tap it</small></header>"
         f'<div class="sketch">{picture}</div>{text}</div>'
     )

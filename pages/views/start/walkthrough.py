@@ -33,22 +33,23 @@ def _stages(shown: Moment) -> str:
         for i, stage in enumerate(STAGES)
     )
     back = button("stage", "Back", STAGES[max(here - 1, 0)], disabled=here == 0)
-    if shown.stage == STAGES[-1]:
-        onward = (
-            link("Watch it train", f"train?lam={LAM}", "button")
-            + link("Try it on Draw", "draw", "button")
-            + link("Go on to the lessons", "lessons?lesson=scores", "button primary")
-        )
-    else:
-        onward = button("stage", "Go on", STAGES[here + 1], kind="primary")
-    return f'<nav aria-label="Stages">{stops}</nav>{row(back, onward)}'
+    onward = [button("stage", "Go on", stage, kind="primary") for stage in STAGES[here + 1 :][:1]]
+    return f'<nav aria-label="Stages">{stops}</nav>{row(back, *onward)}'
+
+
+def _ending() -> str:
+    return row(
+        link("Watch it on Train", f"train?lam={LAM}", "button"),
+        link("Try it on Draw", "draw", "button"),
+        link("Go on to the lessons", "lessons?lesson=scores", "button primary"),
+    )
 
 
 def _words(shown: Moment) -> str:
     words, question = WORDS[shown.stage], ""
     if shown.shows("loss"):
         label = "Which digit is it really?"
-        digits = segments("digit", label, {k: str(k) for k in CLASSES}, shown.truth)
+        digits = segments("digit", label, {str(k): str(k) for k in CLASSES}, str(shown.truth))
         question = f'<div class="ask {"waiting" * (shown.truth is None)}">{label}{digits}</div>'
     return f'<h2 data-stage="{shown.stage}">{words["title"]}</h2><p>{words["text"]}</p>{question}'
 
@@ -67,7 +68,10 @@ def paint(visitor: Visitor, values: Values) -> Slots:
         slots["class-weights"] = diagram.weights(shown)
     if shown.shows("scores"):
         slots |= {"wires": diagram.wires(shown), "numbers": diagram.numbers(shown)}
-    return slots | {"origin": origin(shown)}
+    slots["origin"] = origin(shown)
+    if shown.stage == STAGES[-1]:
+        slots["ending"] = _ending()
+    return slots
 
 
 def actions(visitor: Visitor) -> dict[str, Action]:
