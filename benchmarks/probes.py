@@ -14,7 +14,7 @@ _PEN_PROBE = """() => {
   new MutationObserver(() => {
     const points = Number(document.querySelector("[data-points]")?.dataset.points);
     requestAnimationFrame(() => probe.answers.push([performance.now(), points]));
-  }).observe(document.querySelector(".st-key-prediction"), {attributes: true, childList: true, subtree: true});
+  }).observe(document.querySelector(".st-key-prediction"), {attributes: true, subtree: true});
 }"""
 
 # Notes each pointer event; and for each request, when it left and when its answer was on screen.

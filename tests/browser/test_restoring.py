@@ -1,5 +1,6 @@
 """Reloads, breaks and restarts."""
 
+import os
 import re
 
 from playwright.sync_api import expect
@@ -34,12 +35,15 @@ def test_a_reload_keeps_the_runs_and_the_drawing(visit):
     expect(page.locator(".st-key-runs tbody th")).to_have_text(["Example run", "Run 1", "Run 2"])
 
 
+KEEP_LINE = (
+    "const send = WebSocket.prototype.send;"
+    "WebSocket.prototype.send = function (data) { window.line = this; send.call(this, data) }"
+)
+
+
 def test_a_dropped_connection_loses_no_run(visit):
     page = visit()
-    page.add_init_script(
-        "const send = WebSocket.prototype.send;"
-        "WebSocket.prototype.send = function (data) { window.line = this; send.call(this, data) }"
-    )
+    page.add_init_script(KEEP_LINE)
     page.goto(page.url.split("?")[0] + LONG_RUN + "&seed=1")
     expect(status(page)).to_contain_text(re.compile(r"iteration [1-9]\d"))
     with page.expect_websocket():
@@ -48,9 +52,9 @@ def test_a_dropped_connection_loses_no_run(visit):
     wait_until(lambda: iteration(page) > reached + 20)
 
 
-def test_runs_come_back_after_a_restart(browser):
-    """A session that expires during a long break is forgotten in just the same way."""
+def test_runs_come_back_after_a_restart_and_after_a_long_break(browser):
     with browser.new_context(viewport=harness.LAPTOP) as context:  # A dead server logs errors.
+        context.add_init_script(KEEP_LINE)
         running, resting = context.new_page(), context.new_page()
         with harness.server() as first:
             resting.goto(f"{first.url}/?data=wine&iterations=9")
@@ -60,7 +64,14 @@ def test_runs_come_back_after_a_restart(browser):
             running.goto(f"{first.url}/{LONG_RUN}&training_size=10000")
             expect(status(running)).to_contain_text(re.compile(r"Training: iteration [1-9]\d"))
         frozen_at = iteration(running)
-        with harness.server(port=int(first.url.rsplit(":", 1)[1])) as second:
+        forgetful = os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
+        with harness.server(env=forgetful, port=int(first.url.rsplit(":", 1)[1])) as second:
+            wait_until(lambda: iteration(running) > frozen_at)
+            context.set_offline(True)
+            running.evaluate("line.close()")
+            running.wait_for_timeout(3000)
+            frozen_at = iteration(running)
+            context.set_offline(False)
             wait_until(lambda: iteration(running) > frozen_at)
             button(running, "Pause").click()
             expect(status(running)).to_contain_text("Paused")
