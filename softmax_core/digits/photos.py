@@ -1,32 +1,47 @@
-"""Finds the digit in a photo or scan, and redraws it as an MNIST image."""
+"""Opens a photo or scan, and redraws its writing as MNIST images."""
 
 import io
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageOps
 from scipy import ndimage
 
 from softmax_core.arrays import Bytes, Floats
 from softmax_core.digits.framing import BOX, FINE, PEN, framed, thickened
 from softmax_core.digits.paper import ink_on_paper
+from softmax_core.digits.pieces import Mask, Pieces, find_pieces
 from softmax_core.files import Source, read_bytes
 
 MOST_MEGABYTES, MOST_MEGAPIXELS = 30, 52
 WORKING_SIDE = 1000
 SMALLEST_SIDE = 112  # Smaller pictures are enlarged, so that filters have pixels to work with.
-Mask = NDArray[np.bool_]
+
+
+def _opened(content: bytes) -> Image.Image:
+    """Pillow refuses a whole JPEG over some damaged EXIF tags, so it gets them only afterwards."""
+    start = content.find(b"Exif\0\0") if content.startswith(b"\xff\xd8") else -1
+    if start < 0:
+        return Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "WEBP"))
+    picture = Image.open(
+        io.BytesIO(content[:start] + b"Skip" + content[start + 4 :]), formats=("JPEG",)
+    )
+    picture.info["exif"] = content[start : start + 2**16]
+    return picture
 
 
 def open_grey(source: Source) -> Floats:
     content = read_bytes(source, MOST_MEGABYTES)
     too_large = ValueError(f"This picture has more than the limit of {MOST_MEGAPIXELS} megapixels.")
     try:
-        picture: Image.Image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "WEBP"))
+        picture = _opened(content)
         if picture.width * picture.height > MOST_MEGAPIXELS * 1e6:
             raise Image.DecompressionBombError
         picture.draft("L", (WORKING_SIDE // 2, WORKING_SIDE // 2))  # JPEG can decode smaller.
-        ImageOps.exif_transpose(picture, in_place=True)
+        picture.load()
+        with suppress(Exception):  # Damaged EXIF tags fail in many ways, and spoil no pixel.
+            ImageOps.exif_transpose(picture, in_place=True)
         if picture.mode.startswith("I"):
             picture = picture.point(lambda value: value / 257)
         picture = picture.convert("RGBA").convert("LA") if picture.mode == "P" else picture
@@ -50,45 +65,6 @@ def open_grey(source: Source) -> Floats:
     return np.asarray(grey * alpha + behind * (1 - alpha), np.float32)
 
 
-def _digit_mask(darkness: Floats, floor: float) -> Mask | None:
-    """The strongest mark, with the pieces near enough to be part of it."""
-    if darkness.max() < floor:
-        return None
-    strong = float(np.percentile(darkness[darkness >= max(floor, darkness.max() / 3)], 75))
-    ink = darkness > max(0.33 * strong, 0.6 * floor)
-    pieces, count = ndimage.label(ink, np.ones((3, 3)))
-    boxes = np.array([(y.start, x.start, y.stop, x.stop) for y, x in ndimage.find_objects(pieces)])
-    low, high = boxes[:, :2], boxes[:, 2:]
-    sizes = (high - low).max(axis=1)
-    mass = np.bincount(pieces[ink], darkness[ink], count + 1)[1:]
-    # What runs along the frame is more often a table's edge or a neighbour than the digit.
-    at_frame = (low == 0).any(axis=1) | (high == ink.shape).any(axis=1)
-    rim = min(ink.shape) // 12
-    inner = pieces[rim : len(ink) - rim, rim : ink.shape[1] - rim]
-    inner_area = np.bincount(inner.ravel(), minlength=count + 1)[1:]
-    darkest = np.asarray(ndimage.maximum(darkness[ink], pieces[ink], np.arange(1, count + 1)))
-    first = int(
-        np.argmax(np.sqrt(inner_area + 0.01 * mass) * sizes * darkest**2 / (1 + 9 * at_frame))
-    )
-    # Ruled lines escape erasing if they only cut a corner, or if just one is dark enough to see.
-    height, width = high[first] - low[first]
-    is_ruling = darkest[first] < 2.5 * floor and (not inner_area[first] or width > 5 * height)
-    if is_ruling or sizes[first] < max(8, 0.015 * max(ink.shape)):
-        return None
-    kept = np.arange(count) == first
-    worth_keeping = (mass > 0.02 * mass[first]) & (~at_frame | (sizes < 2 * sizes[first]))
-    while True:
-        top_left, bottom_right = low[kept].min(axis=0), high[kept].max(axis=0)
-        size = (bottom_right - top_left).max()
-        gap = np.maximum(top_left - high, low - bottom_right).max(axis=1)
-        reach = np.where(at_frame, 0.03, np.where(sizes > 0.25 * size, 0.3, 0.06)) * size
-        grown = kept | (worth_keeping & (gap <= reach))
-        if (grown == kept).all():
-            window = tuple(slice(*ends) for ends in zip(top_left, bottom_right, strict=True))
-            return np.append(False, kept)[pieces[window]]
-        kept = grown
-
-
 def _with_mnist_pen(mask: Mask) -> Floats:
     """The mask at MNIST's size, its strokes thickened to MNIST's width."""
     outline = np.count_nonzero(mask & ~ndimage.binary_erosion(mask))
@@ -100,7 +76,59 @@ def _with_mnist_pen(mask: Mask) -> Floats:
     return thickened(cover >= min(0.5, width * BOX * FINE / 4) * cover.max(), growth / 2)
 
 
+def mask_to_image(mask: Mask) -> Bytes:
+    (window,) = ndimage.find_objects(mask.astype(np.uint8))
+    return framed(_with_mnist_pen(mask[window]))
+
+
+def _pieces(source: Source) -> Pieces | None:
+    grey = open_grey(source)
+    if len(grey) > 2.8 * grey.shape[1]:  # A cropped 1 leaves little paper, and only at its sides.
+        columns = grey.mean(axis=0)
+        is_dark = columns[len(columns) // 2] < max(columns[0], columns[-1]) + 0.2
+        grey = np.pad(grey, len(grey) // 4, constant_values=grey.max() if is_dark else grey.min())
+    page = find_pieces(*ink_on_paper(grey))
+    if page is None or page.margins(page.strongest_mark())[0] > 0.15:
+        return page
+    return _as_cropped(grey, page) or page
+
+
+def _as_cropped(grey: Floats, page: Pieces) -> Pieces | None:
+    """The pieces with what lies along the frame, if that continues the writing found on `page`."""
+    crop = find_pieces(*ink_on_paper(grey, cropped=True), cropped=True)
+    if crop is None:
+        return None
+    labels = 1 + np.arange(len(crop.low))
+    # A form's box runs along a whole side, and a desk along most of the frame.
+    spans_a_side = (crop.high - crop.low > 0.97 * np.array(grey.shape)).any(axis=1)
+    is_box = spans_a_side & ~np.isin(labels, crop.labels[np.append(False, page.row())[page.labels]])
+    frame = np.concatenate([crop.labels[[0, -1]].ravel(), crop.labels[:, [0, -1]].ravel()])
+    if is_box[crop.first] or np.mean(frame > 0) > 0.6:
+        return None
+    crop = replace(crop, worth_keeping=crop.worth_keeping & ~is_box)
+    continued = np.isin(labels, crop.labels[page.labels == 1 + page.first]) & crop.row()
+    margins = crop.margins(continued) if continued.any() else np.ones(4)
+    # It reaches the frame with the same pen, or else fills the picture.
+    same_pen = _thickest(crop.mask(crop.row())) < 3 * _thickest(page.mask(page.row()))
+    return crop if margins[0 if same_pen else -1] < 0.06 else None
+
+
+def _thickest(ink: Mask) -> float:
+    return float(np.max(ndimage.distance_transform_edt(np.pad(ink, 1))))
+
+
 def photo_to_image(source: Source) -> Bytes | None:
-    """None for a blank page."""
-    mask = _digit_mask(*ink_on_paper(open_grey(source)))
-    return None if mask is None else framed(_with_mnist_pen(mask))
+    """The strongest mark, or None for a blank page."""
+    pieces = _pieces(source)
+    return None if pieces is None else mask_to_image(pieces.mask(pieces.strongest_mark()))
+
+
+def photo_to_marks(source: Source) -> list[Mask]:
+    """The unbroken marks in the strongest one's row, as masks of one size."""
+    pieces = _pieces(source)
+    if pieces is None:
+        return []
+    row = pieces.mask(pieces.row())
+    # Pencil and chalk leave small breaks in a stroke.
+    marks, count = ndimage.label(ndimage.maximum_filter(row, 1 + len(row) // 40), np.ones((3, 3)))
+    return [row & (marks == mark) for mark in range(1, count + 1)]
