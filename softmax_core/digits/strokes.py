@@ -51,14 +51,19 @@ def _without_strays(strokes: list[Floats]) -> list[Floats]:
     ]
 
 
+def clean_strokes(strokes: Iterable[ArrayLike]) -> list[Floats]:
+    """Checked, and without empty strokes, dots and small marks far from the rest."""
+    arrays = _as_arrays(strokes)
+    return _without_strays(arrays) if arrays else []
+
+
 def strokes_to_image(
     strokes: Iterable[ArrayLike], how: Normalisation = Normalisation(), dot: float = 0
 ) -> Bytes | None:
     """None if there is no ink. y grows downward. Ink that spans no more than `dot` is a dot."""
-    arrays = _as_arrays(strokes)
+    arrays = clean_strokes(strokes)
     if not arrays:
         return None
-    arrays = _without_strays(arrays)
     points = np.vstack(arrays)
     low, extent = points.min(axis=0), np.ptp(points, axis=0)
     pen = how.pen * BOX * FINE

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,14 +22,16 @@ from softmax_core.files import Source
 from softmax_core.maths.network import Dense
 from softmax_core.maths.softmax import softmax
 from softmax_core.maths.terms import class_scores
+from softmax_core.models.corrections import Corrections, correcting_step, unusual_part
 from softmax_core.models.model_file import read_model, write_model
+from softmax_core.models.numbers import SURE_ABOVE, digits_in_photo, digits_in_strokes
 from softmax_core.models.predicting import predict_file
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SHIPPED = ("handwriting", "pixels")
-SURE_ABOVE = 0.5
+NOT_A_DIGIT = "not a digit"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +43,10 @@ class Model:
     reads_digits: bool
     about: Mapping[str, Any] = field(default_factory=dict)  # its settings and its data's source
     hidden: Dense | None = None
-    # Further classes, as rows of [W, b], for what is no digit. They count only in `judge`.
+    # Further classes, as rows of [W, b], for what is no digit. They count only in `shares`.
     non_digits: Floats | None = None
     framing: Framing = "digit"  # how ink becomes an image: as it did for its examples
+    corrections: Corrections = field(default_factory=Corrections)
 
     def encode(self, inputs: Any) -> Floats:
         """Features, from a DataFrame for a table's model and from images otherwise."""
@@ -64,23 +67,81 @@ class Model:
         """A row for each line below the header. `.attrs["notes"]` says what needs saying."""
         return predict_file(source, self.features, self.class_names, self.predict_proba)
 
+    def shares(self, images: Bytes) -> Floats:
+        """(m, K + 1), adding up to 1: the share of each class, and last that of "not a digit"."""
+        p, classes = softmax(self._all_scores(self.encode(images))), len(self.W)
+        return np.column_stack([p[:, :classes], p[:, classes:].sum(axis=1)])
+
     def judge(self, images: Bytes) -> tuple[Floats, NDArray[np.bool_]]:
-        """Probabilities, and whether the best class outweighs all the rest, non-digits included."""
-        X = self.encode(images)
-        scores = with_others = self.scores(X)
-        if (others := self.non_digits) is not None:
-            with_others = np.hstack([scores, class_scores(others[:, :-1], others[:, -1], X)])
-        return softmax(scores), softmax(with_others)[:, : scores.shape[1]].max(axis=1) > SURE_ABOVE
+        """Probabilities, and whether the best class has more than half of the `shares`."""
+        scores, classes = self._all_scores(self.encode(images)), len(self.W)
+        return softmax(scores[:, :classes]), softmax(scores)[:, :classes].max(axis=1) > SURE_ABOVE
+
+    def _all_scores(self, X: Floats) -> Floats:
+        if (others := self.non_digits) is None:
+            return self.scores(X)
+        return np.hstack([self.scores(X), class_scores(others[:, :-1], others[:, -1], X)])
 
     def read_strokes(self, strokes: Iterable[ArrayLike]) -> Floats | None:
         """A probability per class, or None for no ink. Points are (x, y), with y downward."""
-        redraw = strokes_to_symbol if self.framing == "symbol" else strokes_to_image
-        return self._read(redraw(strokes))
+        return self._read(self._redrawn(strokes))
 
     def read_image(self, source: Source) -> Floats | None:
         """A probability per class for a PNG, JPEG or WebP picture, or None for a blank page."""
-        redraw = picture_to_symbol if self.framing == "symbol" else photo_to_image
-        return self._read(redraw(source))
+        if self.framing == "symbol":
+            return self._read(picture_to_symbol(source))
+        if not self.reads_digits:
+            return self._read(photo_to_image(source))
+        images = digits_in_photo(source, self.grouping_shares)
+        if len(images) > 1:
+            raise ValueError(
+                f"This picture holds {len(images)} digits. Crop it to one, or use read_number."
+            )
+        return self._read(images[0] if images else None)
+
+    def read_number(self, writing: Iterable[ArrayLike] | Source) -> str | None:
+        """Up to six digits, such as "42", from strokes or a picture. None for no ink."""
+        if not self.reads_digits or self.framing == "symbol":
+            raise ValueError("This model was not trained on digits, so it cannot read a number.")
+        if isinstance(writing, str | os.PathLike) or hasattr(writing, "read"):
+            images = digits_in_photo(cast(Source, writing), self.grouping_shares)
+        else:
+            images = [digit.image for digit in digits_in_strokes(writing, self.grouping_shares)]
+        return "".join(map(str, self.predict_proba(images).argmax(axis=1))) if images else None
+
+    def grouping_shares(self, images: Bytes) -> Floats:
+        """A model that knows no non-digits cannot tell one digit from two, or from half of one."""
+        return (_shipped("handwriting") if self.non_digits is None else self).shares(images)
+
+    def corrected(self, example: Iterable[ArrayLike] | Bytes, name: str) -> Model:
+        """A new model that reads these strokes, or this 28 × 28 image, as the class `name`."""
+        if isinstance(self.features, TableEncoding):
+            raise ValueError("This model was trained on a table, so it cannot read a drawing.")
+        names = self.class_names if self.non_digits is None else (*self.class_names, NOT_A_DIGIT)
+        if str(name) not in names:
+            raise ValueError(f"This model has no class {name!r}. Choose from {', '.join(names)}.")
+        is_image = isinstance(example, np.ndarray) and example.shape == (SIDE, SIDE)
+        if (image := example if is_image else self._redrawn(example)) is None:
+            raise ValueError("There is no ink to learn from. Draw something first.")
+        images = np.vstack([self.corrections.images, _checked_images([image])]).astype(np.uint8)
+        X, k = self.encode(images), names.index(str(name))
+        scores = self._all_scores(X)
+        if k == len(self.W):  # the kind of non-digit that it most resembles
+            k += int(scores[-1, k:].argmax())
+        y = np.append(self.corrections.classes, k)
+        X = self.hidden.forward(X) if self.hidden else X
+        change, kept = correcting_step(X, unusual_part(X, self.features, self.hidden), scores, y)
+        own, others = np.split(change.astype(self.W.dtype), [len(self.W)])
+        return replace(
+            self,
+            W=self.W + own[:, :-1],
+            b=self.b + own[:, -1],
+            non_digits=None if self.non_digits is None else self.non_digits + others,
+            corrections=Corrections(images[kept], y[kept]),
+        )
+
+    def _redrawn(self, strokes: Iterable[ArrayLike]) -> Bytes | None:
+        return (strokes_to_symbol if self.framing == "symbol" else strokes_to_image)(strokes)
 
     def _read(self, image: Bytes | None) -> Floats | None:
         if isinstance(self.features, TableEncoding):

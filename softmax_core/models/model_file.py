@@ -13,9 +13,10 @@ import numpy as np
 
 from softmax_core.arrays import Floats
 from softmax_core.data.encoding import NumberColumn, TableEncoding, TextColumn
-from softmax_core.digits.features import FEATURE_COUNTS, ImageFeatures
+from softmax_core.digits.features import FEATURE_COUNTS, SIDE, ImageFeatures
 from softmax_core.files import MEGABYTE, Source, read_bytes
 from softmax_core.maths.network import ACTIVATIONS, Dense
+from softmax_core.models.corrections import Corrections
 
 FORMAT, VERSION = "softmax-lab-model", 1
 MOST_MEGABYTES = 50
@@ -35,6 +36,8 @@ def write_model(parts: Parts, target: str | os.PathLike[str] | IO[bytes]) -> Non
         "about": parts["about"],
     }
     arrays = {name: parts[name] for name in ("W", "b", "non_digits") if parts[name] is not None}
+    if len((told := parts["corrections"]).classes):
+        arrays |= {"corrected_images": told.images, "corrected_classes": told.classes}
     if hidden:
         header["activation"] = hidden.activation
         arrays |= {"hidden_W": hidden.W, "hidden_b": hidden.b}
@@ -104,8 +107,18 @@ def _parts(header: dict[str, Any], arrays: Any) -> Parts:
         "about": dict(header["about"]),
         "hidden": hidden,
         "non_digits": non_digits,
+        "corrections": _corrections(arrays, len(names) + len(arrays.get("non_digits", ()))),
         "framing": "symbol" if header.get("framing") == "symbol" else "digit",
     }
+
+
+def _corrections(arrays: Any, rows: int) -> Corrections:
+    if "corrected_classes" not in arrays:
+        return Corrections()
+    images, classes = arrays["corrected_images"], arrays["corrected_classes"]
+    if images.shape != (*classes.shape, SIDE, SIDE) or not set(classes) <= set(range(rows)):
+        raise ValueError
+    return Corrections(images.astype(np.uint8), classes.astype(int))
 
 
 def _column(saved: dict[str, Any]) -> NumberColumn | TextColumn:
