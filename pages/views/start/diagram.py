@@ -91,10 +91,7 @@ def _cell(moment: Moment, spot: Spot, content: str, kind: str = "") -> str:
     is_true = spot.k == moment.truth and kind != "total"
     classes = f"cell {kind} {moment.light(spot)} {'true' * is_true}"
     more = f'aria-description="class {spot.k}"' * (kind != "total")
-    return (
-        f'<button class="{classes}" {spot.control()} data-reveal=".origin" {more}>'
-        f"{content}</button>"
-    )
+    return f'<button class="{classes}" {spot.control()} {more}>{content}</button>'
 
 
 def _column(moment: Moment, kind: str, head: str, contents: Iterable[str], foot: str = "") -> str:

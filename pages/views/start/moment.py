@@ -46,7 +46,7 @@ class Spot(NamedTuple):
 
     def control(self) -> str:
         """The attributes that report a pointer, a tap or the keyboard's focus on it."""
-        return f"data-hover {named('_at', f'{self.kind} {self.k}')}"
+        return f'data-hover data-reveal=".origin" {named("_at", f"{self.kind} {self.k}")}'
 
 
 @dataclass(frozen=True)
