@@ -22,13 +22,19 @@ class Leak:
     honest: float  # the same, with each digit's own copy forgotten
 
 
+def recall(x: Floats, memory: Floats, labels: Ints) -> int:
+    """A model that only memorises: it answers with the label of the most similar digit."""
+    distances = ((memory - x) ** 2).sum(axis=1)
+    return int(labels[distances.argmin()])  # A digit that it has seen is at distance 0.
+
+
 def squared_distances(X: Floats, memory: Floats) -> Floats:
     """From each row of X to each memorised row, less a constant for each row of X."""
     return np.asarray(np.square(memory).sum(axis=1) - 2 * X @ memory.T)
 
 
 def simulate_leakage(on_progress: Callable[[tuple[Leak, ...]], object]) -> tuple[Leak, ...]:
-    """Nearest neighbour, trained on ever more of original MNIST and scored on a re-cut test set."""
+    """`recall` in bulk: it memorises ever more of MNIST, and is scored on a re-cut test set."""
     data = mnist()
     train, test = data.features("pixels"), data.features("pixels", test=True)
     labels = np.concatenate([data.labels, data.test_labels])

@@ -4,7 +4,7 @@ import base64
 import io
 
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import Image
 
 from softmax_core.arrays import Bytes, Floats
 from softmax_core.pictures.weights import PALETTE
@@ -37,11 +37,3 @@ def weights_url(picture: Bytes) -> str:
 def ink_url(image: Bytes | Floats) -> str:
     """Dark ink on white paper."""
     return _data_url(255 - image.astype(np.uint8))
-
-
-def regions_url(probabilities: Floats) -> str:
-    """(rows, columns, K) probabilities: the winner's colour, the stronger the surer."""
-    colours = np.array([ImageColor.getrgb(colour) for colour in CLASS_COLOURS])
-    even = 1 / probabilities.shape[2]
-    opacity = 30 + 110 * (probabilities.max(axis=2) - even) / (1 - even)
-    return _data_url(np.dstack([colours[probabilities.argmax(axis=2)], opacity]).astype(np.uint8))

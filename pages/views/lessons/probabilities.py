@@ -3,58 +3,96 @@
 import numpy as np
 
 from pages.state.visitor import Visitor
-from pages.views.lessons import Lab
+from pages.views.lessons.lesson import Figures, Lesson, slide
 from pages.widgets.form import Form
+from softmax_core.arrays import Floats
 from softmax_core.lessons.overflow import LARGEST_EXPONENT, naive_softmax
 from softmax_core.maths.softmax import softmax
 from softmax_core.pictures import bars, markup
 from softmax_core.pictures.axes import Axis, percent_axis
 from softmax_core.pictures.charts import Series, chart
-from softmax_core.pictures.png import TRAINING, VALIDATION
+from softmax_core.pictures.png import class_colour
 
-SCORES = [tenths / 10 for tenths in range(-50, 51)]
+TENTHS = [tenths / 10 for tenths in range(-50, 51)]
+TEMPERATURES = (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10)
+TOPS = (1, 3, 10, 30, 100, 300, 500, 700, 709, 710, 711, 712, 1000, 10_000, 3_000_000)
+SHIFT = 5  # that the answer tries
 
 
-def scores(visitor: Visitor, form: Form) -> Lab:
+def _cells(rows: dict[str, Floats], digits: int) -> list[list[str]]:
+    def cell(value: float) -> str:
+        text = f"{value:z,.{digits}g}".replace("-", "−")
+        return text if np.isfinite(value) else f"<mark>{text}</mark>"
+
+    return [[name, *map(cell, values)] for name, values in rows.items()]
+
+
+def _chosen_scores(form: Form) -> Floats:
     starts = {"A": 2.0, "B": 1.0, "C": -1.0}
-    z = np.array([form.slider(k.lower(), f"Score {k}", SCORES, z) for k, z in starts.items()])
-    temperature = form.slider("temperature", "Temperature T", [0.1, 0.2, 0.5, 1, 2, 5, 10], 1.0)
-    p = softmax(z / temperature)
-    lead = np.linspace(-10, 10, 201)
-    curve = softmax(np.column_stack([lead, np.zeros_like(lead)]) / temperature)[:, 0]
+    return np.array([form.slider(k.lower(), f"Score {k}", TENTHS, z) for k, z in starts.items()])
+
+
+def _temperature(form: Form) -> float:
+    return form.slider("temperature", "Divide every score by", TEMPERATURES, 1.0)
+
+
+def scores(visitor: Visitor, form: Form) -> str:
+    own, sliders = _chosen_scores(form), form.row()
+    shift, temperature = form.slider("shift", "Add to every score", TENTHS, 0.0), _temperature(form)
+    z = (own + shift) / temperature
+    p, leaders = softmax(z), np.flatnonzero(own == own.max())
+    verdict = "ABC"[leaders[0]] if len(leaders) == 1 else "A tie"
+    rows = _cells({"Score z": z, "exp(z)": np.exp(z)}, 4)
+    rows.append([f"÷ their sum, {np.exp(z).sum():,.4g}", *(f"{share:.1%}" for share in p)])
+    tried = np.column_stack(np.broadcast_arrays(TENTHS, own[1], own[2]))
     series = [
-        Series("With only A and B", list(zip(lead, curve, strict=True)), TRAINING),
-        Series("Your scores", [(z[0] - z[1], softmax(z[:2] / temperature)[0])], VALIDATION, "dots"),
+        Series(name, list(zip(TENTHS, curve, strict=True)), class_colour(k))
+        for k, (name, curve) in enumerate(zip("ABC", softmax(tried / temperature).T, strict=True))
     ]
-    html = (
-        form.row()
-        + bars.answer("ABC"[p.argmax()], "The three probabilities", p, "ABC")
-        + chart(series, Axis("Score A − score B", -10, 10), percent_axis("p(A)"), "The sigmoid", 11)
-        + markup.note("With two classes, softmax is the sigmoid of the difference in score.")
+    series += [Series("", [(own[0], p[k])], class_colour(k), "dots") for k in range(3)]
+    picture = markup.beside(
+        markup.table(
+            ["Class", *markup.class_labels("ABC")], rows, "From scores to probabilities", "large"
+        ),
+        bars.answer(verdict, "The likeliest class", p, "ABC"),
     )
-    return html, {"before": p[0], "after": softmax((z + 100) / temperature)[0], "shift": 100}
+    picture += chart(
+        series, Axis("Score A", -5, 5), percent_axis("Probability"), "As A's score moves", 15
+    )
+    notice = "What one class gains, the others lose: the three always add up to 100%."
+    return sliders + slide(picture + markup.note(notice)) + form.row()
 
 
-def overflow(visitor: Visitor, form: Form) -> Lab:
-    tops = [10, 100, 700, 710, 1000, 10_000, 3_000_000]
-    top = form.slider("top", "Largest score", tops, 10_000, "{:,}".format)
-    z = np.array([top / 10, top / 10, top])
-    exponentials, naive = naive_softmax(z)
-    rows = {
-        "Score z": z,
-        "exp(z)": exponentials,
-        "Naive probability": naive,
-        "z − max z": z - z.max(),
-        "exp(z − max z)": naive_softmax(z - z.max())[0],
-        "Safe probability": softmax(z),
+def scores_figures(visitor: Visitor) -> Figures:
+    form = Form(visitor.choices)
+    z, temperature = _chosen_scores(form), _temperature(form)
+    before, after = (softmax((z + shift) / temperature)[0] for shift in (0, SHIFT))
+    return {"before": before, "after": after, "shift": SHIFT}
+
+
+def overflow(visitor: Visitor, form: Form) -> str:
+    top = form.slider("top", "Largest score", TOPS, 10, "{:,}".format)
+    z = top - np.array([2.0, 1, 0])
+    safe = z - z.max()
+    ways = {
+        "As written": ({"z": z, "exp(z)": naive_softmax(z)[0]}, naive_softmax(z)[1]),
+        "Shifted": ({"z − max z": safe, "exp of that": np.exp(safe)}, softmax(z)),
     }
-    cells = [
-        [name, *(f"{v:,.7g}" if np.isfinite(v) else f"<mark>{v}</mark>" for v in values)]
-        for name, values in rows.items()
-    ]
-    table = markup.table(["Class", *markup.class_labels("ABC")], cells, "Naive and safe softmax")
-    notice = (
-        "Highlighted cells are no longer numbers: inf is too large to hold, and nan is inf ÷ inf."
-    )
-    figures = {"limit": LARGEST_EXPONENT, "naive": naive[-1], "safe": softmax(z)[-1]}
-    return form.row() + table + markup.note(notice), figures
+    parts = []
+    for title, (working, p) in ways.items():
+        (first, scores), (second, powers) = working.items()
+        cells = _cells({first: scores}, 7) + _cells({second: powers, "Probability": p}, 3)
+        is_sound = bool(np.isfinite(p).all())
+        parts.append(
+            f"<h3>{title}</h3>"
+            + markup.table(["Class", *markup.class_labels("ABC")], cells, title, "large")
+            + bars.answer("C" if is_sound else "No answer", "", np.nan_to_num(p), "ABC")
+        )
+    notice = "The scores stay 1 apart, so the probabilities should never change."
+    if "<mark>" in parts[0]:
+        notice += " inf is too large to hold, and nan, “not a number”, is inf ÷ inf."
+    return form.row() + slide(markup.beside(*parts) + markup.note(notice))
+
+
+SCORES = Lesson(scores, scores_figures)
+OVERFLOW = Lesson(overflow, lambda visitor: {"limit": LARGEST_EXPONENT})
