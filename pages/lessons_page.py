@@ -1,7 +1,5 @@
 """Lessons: a course. Each lesson has an idea, something to move, a question and its source."""
 
-from functools import partial
-
 from pages.live.session import current_visitor, live
 from pages.views.lessons import course
 from pages.views.lessons.slides import offer_slides
@@ -21,10 +19,5 @@ def open_lesson(name: str) -> None:
 
 
 live("course", course.menu, {"lesson": open_lesson}, reruns=reruns)
-actions = {
-    name: action
-    for lesson in course.LESSONS.values()
-    for name, action in lesson.actions(visitor).items()
-}
-live("lesson", partial(course.paint, visitor), actions, partial(course.pace, visitor))
+live("lesson", *course.lesson_scene(visitor))
 offer_slides()

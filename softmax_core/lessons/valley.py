@@ -48,7 +48,7 @@ def _scipy_path(w: Floats, solver: str) -> list[Floats]:
         "callback": lambda place: path.append(place.copy()),
         "options": {"maxiter": STEPS},
     }
-    minimize(loss_and_slope, w, jac=True, tol=1e-7, **arguments)  # type: ignore[call-overload]
+    minimize(loss_and_slope, w, jac=True, tol=1e-7, **arguments)
     return path
 
 

@@ -19,7 +19,7 @@ GRID = np.stack(np.meshgrid(_AXIS, _AXIS), axis=-1).reshape(-1, 2)  # where heig
 
 def place_of(across: float, down: float) -> Floats:
     """From shares of the square's width and height."""
-    return np.round(EXTENT * np.array([2 * across - 1, 1 - 2 * down]), 2)
+    return np.asarray(np.round(EXTENT * np.array([2 * across - 1, 1 - 2 * down]), 2))
 
 
 def _pairs(places: Floats) -> str:

@@ -9,7 +9,7 @@ from html import escape
 from pkgutil import resolve_name
 from typing import Any
 
-from pages.live.channel import Slots, Values
+from pages.live.channel import Scene, Slots, Values
 from pages.state.visitor import Visitor
 from pages.views.lessons import (
     boundaries,
@@ -118,18 +118,23 @@ def _code(name: str) -> str:
     return f'<details><summary>The code</summary><pre tabindex="0">{source}</pre></details>'
 
 
-def paint(visitor: Visitor, values: Values) -> Slots:
-    if (name := current(values)) == START:
-        return {"ending": _ending(name)}
-    return {
-        "words": _idea(name) + _question(visitor, name, values),
-        # Slots named for their lesson are made anew, with nothing left unfolded or held.
-        f"lab-{name}": LESSONS[name].lab(visitor, Form(values)),
-        "ending": _ending(name),
-        f"code-{name}": _code(name),
-    }
+def lesson_scene(visitor: Visitor) -> Scene:
+    """One scene serves every lesson, so that opening another needs no rerun."""
 
+    def paint(values: Values) -> Slots:
+        if (name := current(values)) == START:
+            return {"ending": _ending(name)}
+        return {
+            "words": _idea(name) + _question(visitor, name, values),
+            # Slots named for their lesson are made anew, with nothing left unfolded or held.
+            f"lab-{name}": LESSONS[name].lab(visitor, Form(values)),
+            "ending": _ending(name),
+            f"code-{name}": _code(name),
+        }
 
-def pace(visitor: Visitor) -> float | None:
-    lesson = LESSONS.get(current(visitor.choices))
-    return lesson.pace(visitor) if lesson else None
+    def pace() -> float | None:
+        lesson = LESSONS.get(current(visitor.choices))
+        return lesson.pace(visitor) if lesson else None
+
+    actions = (pair for lesson in LESSONS.values() for pair in lesson.actions(visitor).items())
+    return Scene(paint, dict(actions), pace)

@@ -28,7 +28,7 @@ def slide(html: str) -> str:
 
 
 def is_revealed(values: Values) -> bool:
-    return values.get("_reveal", "") == values.get("lesson")
+    return bool(values.get("_reveal", "") == values.get("lesson"))
 
 
 def to_link(numbers: Floats) -> str:

@@ -56,7 +56,7 @@ def kept_board(values: Values) -> Board:
     dots = from_link(values, "dots", 3)
     if dots is not None and np.isin(dots[:, 2], range(len(board.b))).all():
         points, y = dots[:MOST_POINTS, :2], dots[:MOST_POINTS, 2]
-        board = replace(board, points=points.clip(-EXTENT, EXTENT), y=y.astype(int))
+        board = replace(board, points=points.clip(-EXTENT, EXTENT).round(2), y=y.astype(int))
     return board
 
 
