@@ -3,6 +3,7 @@
 from pages.live.session import current_visitor, live
 from pages.views.lessons import course
 from pages.views.lessons.slides import offer_slides
+from pages.views.start.walkthrough import show_walkthrough
 
 visitor = current_visitor()
 opened = course.current(visitor.choices)
@@ -19,5 +20,7 @@ def open_lesson(name: str) -> None:
 
 
 live("course", course.menu, {"lesson": open_lesson}, reruns=reruns)
+if opened == course.START:
+    show_walkthrough()
 live("lesson", *course.lesson_scene(visitor))
 offer_slides()

@@ -1,13 +1,22 @@
-// A [data-save] button saves the page's .slide as a PNG of that name, as it is on screen. The browser
+// A [data-save] button saves the lesson's .slide, or the walk-through, as a PNG of that name. The browser
 // draws it, from a copy inside an SVG; an image can reach nothing outside, so the copy carries its styles.
 const WIDTH = 1920, HEIGHT = 1080, MARGIN = 16; // It is enlarged to fit these pixels.
+
+function styled(element, style) {
+  element.setAttribute("style", [...style].map((name) => `${name}:${style.getPropertyValue(name)}`).join(";"));
+  return element;
+}
+
+function pseudo(node, side) {
+  const style = getComputedStyle(node, side), text = style.content.match(/^"(.*?)"/);
+  return text ? styled(Object.assign(document.createElement("span"), { textContent: text[1] }), style) : "";
+}
 
 function styledCopy(node) {
   if (node.nodeType !== Node.ELEMENT_NODE) return node.cloneNode();
   const copy = node.toDataURL ? Object.assign(new Image(), { src: node.toDataURL() }) : node.cloneNode();
-  const style = getComputedStyle(node);
-  copy.setAttribute("style", [...style].map((name) => `${name}:${style.getPropertyValue(name)}`).join(";"));
-  copy.append(...[...node.childNodes].map(styledCopy));
+  styled(copy, getComputedStyle(node)).append(pseudo(node, "::before"), ...[...node.childNodes].map(styledCopy), pseudo(node, "::after"));
+  if (node.matches(".row > .button")) copy.style.opacity = 0; // Nothing can be pressed on a slide.
   return copy;
 }
 
@@ -45,7 +54,7 @@ async function save(picture, name) {
 export default function () {
   window.softmaxLabSlides ??= ({ target }) => {
     const button = target.closest?.("[data-save]");
-    if (button) save(document.querySelector(".slide"), button.dataset.save);
+    if (button) save(document.querySelector('.slide, [data-scene="start"]'), button.dataset.save);
   };
   addEventListener("click", window.softmaxLabSlides);
 }

@@ -64,7 +64,7 @@ def test_the_playground_by_mouse_its_link_and_its_slide(visit):
     page.reload()
     expect(figures).to_have_text(after)
 
-    slide = Image.open(downloaded(page, button(page, "Save the picture"))).convert("RGB")
+    slide = Image.open(downloaded(page, button(page, "Save picture"))).convert("RGB")
     assert slide.height >= 1000 and {"#3f7fc4", "#e8871e", "#3a9d5d"} <= {
         f"#{bytes(colour).hex()}" for count, colour in slide.getcolors(10**6) if count > 1000
     }
@@ -103,6 +103,7 @@ def test_every_link_of_the_class_plan_opens_its_view(visit):
             assert current(wanted) == wanted.pop("lesson")
             assert all(f'value="{value}" selected' in tab.html() for value in wanted.values())
             continue
+        expect(page.locator("[data-test-script-state=notRunning] .st-key-notices")).to_be_attached()
         page.locator(".scene").first.evaluate(FOLLOW, f"{path or 'train'}?{query}")
         expect(page).to_have_url(re.compile(re.escape(f"/{path}") + r"(\?|$)"))
         for name, value in parse_qsl(query):

@@ -48,7 +48,7 @@ def test_a_lesson_hides_its_answer_and_survives_any_link(name):
     names = {*re.findall(r'name="([a-z]+)"', html), "dots", "weights", "step", "from"}
     for value in DAMAGE:
         tab.visitor.choices.update(dict.fromkeys(names, value))
-        assert "Before you look" in tab.text() and not re.search("<b>x|[-\" ]nan[% ]", tab.html())
+        assert "Before you look" in tab.text() and not re.search('<b>x|[-" ]nan[% ]', tab.html())
 
 
 def test_the_course_leads_through_every_lesson_and_out_to_the_app():

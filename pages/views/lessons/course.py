@@ -55,10 +55,18 @@ def open_lesson(visitor: Visitor, name: str) -> None:
 def _homework() -> str:
     notebook = base64.b64encode(asset("homework", HOMEWORK).read_bytes()).decode()
     return (
-        f'<a class="button chip homework" download="{HOMEWORK}" aria-label="Homework notebook" '
+        f'<a class="button chip file" download="{HOMEWORK}" aria-label="Homework notebook" '
         'title="A notebook in which you write J and its gradient yourself" '
         f'href="data:application/x-ipynb+json;base64,{notebook}">'
         '<span aria-hidden="true" data-icon="download"></span>Homework</a>'
+    )
+
+
+def _save(name: str) -> str:
+    return (
+        f'<button class="button chip file" data-save="softmax-{name}.png" '
+        'aria-label="Save picture for a slide" title="As a PNG, for a slide">'
+        '<span aria-hidden="true" data-icon="image"></span><span>Save picture</span></button>'
     )
 
 
@@ -70,11 +78,13 @@ def menu(values: Values) -> Slots:
         button("lesson", title, key, kind="chip", more=pressed(key == name))
         for key, title in titles.items()
     )
-    onward = link("Beyond softmax", "beyond", "button primary")
+    onward = link("Go beyond", "beyond", "button primary")
     for key in order[order.index(name) + 1 :][:1]:
-        onward = button("lesson", "Next", key, kind="primary", more=f'title="{titles[key]}"')
+        kind = "primary" * (name != START)  # The walk-through's own stages come first.
+        onward = button("lesson", "Next", key, kind=kind, more=f'title="{titles[key]}"')
     return {
         "lessons": row(*chips) + select("lesson", "Lesson", titles, name),
+        "save": _save(name),
         "homework": _homework(),
         "onward": onward,
     }
@@ -102,11 +112,7 @@ def _question(visitor: Visitor, name: str, values: Values) -> str:
 
 def _ending(name: str) -> str:
     label, page = TEXTS[name]["try"]
-    save = (
-        '<button class="button" data-save="{}"><span aria-hidden="true" data-icon="image"></span>'
-        "Save the picture for a slide</button>"
-    )
-    return row(link(f"{label} →", page, "try"), save.format(f"softmax-{name}.png"))
+    return link(f"{label}\N{NO-BREAK SPACE}→", page, "try")
 
 
 @cache
