@@ -6,21 +6,21 @@ from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from softmax_core.arrays import Bytes, Floats
 from softmax_core.digits.features import SIDE
 from softmax_core.digits.framing import FINE, thickened
-from softmax_core.digits.paper import FAINTEST_INK, ink_on_paper
-from softmax_core.digits.photos import MOST_MEGABYTES, open_grey
+from softmax_core.digits.paper import FAINTEST_INK
+from softmax_core.digits.photos import MOST_MEGABYTES, _pieces, open_grey
+from softmax_core.digits.pieces import Mask, Pieces
 from softmax_core.digits.strokes import _as_arrays
 from softmax_core.files import Source, read_bytes
 
 BOX, PEN = 25 * FINE, 6  # in fine pixels: larger and thinner than a digit, for the sake of detail
 Framing = Literal["digit", "symbol"]
-Mask = NDArray[np.bool_]
 Example = Iterable[ArrayLike] | Source
 
 
@@ -57,8 +57,10 @@ def picture_to_symbol(source: Source) -> Bytes | None:
         )
         if image.max() > 127 and not _rim(image).any():
             return image
-    ink = _ink(grey)
-    return _framed(_with_our_pen(ink)) if ink.any() else None
+    ink = _on_flat_paper(grey)
+    if ink is None and (pieces := _pieces(io.BytesIO(content))):
+        ink = _in_photo(pieces)
+    return _framed(_with_our_pen(ink)) if ink is not None and ink.any() else None
 
 
 def framing_of(images: Bytes) -> Framing:
@@ -72,33 +74,21 @@ def _rim(picture: Floats | Bytes) -> Floats:
     return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]], dtype="f")
 
 
-def _ink(grey: Floats) -> Mask:
-    """On paper of one flat tone, every mark counts. A photo has lighting, ruling and dirt."""
+def _on_flat_paper(grey: Floats) -> Mask | None:
+    """Every mark, if the paper is of one tone. None for a photo, with its lighting and dirt."""
     darkness = np.abs(grey - max(np.median(grey), np.median(_rim(grey))))
-    if np.mean(darkness < 0.005) > 0.75 or np.mean(_rim(darkness) < 0.005) > 0.9:
-        return np.asarray(darkness > max(FAINTEST_INK, darkness.max() / 2))
-    darkness, floor = ink_on_paper(grey)
-    if darkness.max() < floor:
-        return np.zeros(grey.shape, bool)
-    strong = float(np.percentile(darkness[darkness >= max(floor, darkness.max() / 3)], 75))
-    return _without_dirt(darkness > max(0.4 * strong, 0.6 * floor))
+    is_flat = np.mean(darkness < 0.005) > 0.75 or np.mean(_rim(darkness) < 0.005) > 0.9
+    return np.asarray(darkness > max(FAINTEST_INK, darkness.max() / 2)) if is_flat else None
 
 
-def _without_dirt(ink: Mask) -> Mask:
-    """Drops what runs off the frame, such as a desk's edge, and specks that are tiny or far off."""
-    pieces, _ = ndimage.label(ink, np.ones((3, 3)))
-    boxes = np.array([(y.start, x.start, y.stop, x.stop) for y, x in ndimage.find_objects(pieces)])
-    low, high, areas = boxes[:, :2], boxes[:, 2:], np.bincount(pieces[ink])[1:]
-    is_inside = (low > 0).all(axis=1) & (high < ink.shape).all(axis=1)
-    if (high - low)[is_inside].max(initial=0) > max(ink.shape) / 10:  # Else it is tightly cropped.
-        areas = areas * is_inside
-    body = areas >= areas.max() / 8
-    top_left, bottom_right = low[body].min(axis=0), high[body].max(axis=0)
-    size = (bottom_right - top_left).max()
-    is_near = np.maximum(top_left - high, low - bottom_right).max(axis=1) < 0.6 * size
-    smallest_dot = _pen_width(np.append(False, body)[pieces]) ** 2 / 3
-    kept = (body | (is_near & (areas > smallest_dot))) & (size > max(ink.shape) / 50)
-    return np.asarray(np.append(False, kept)[pieces])
+def _in_photo(pieces: Pieces) -> Mask:
+    """The strongest mark, with the pieces in the same ink that lie within its own size of it."""
+    mark = pieces.strongest_mark()
+    top_left, bottom_right = pieces.low[mark].min(axis=0), pieces.high[mark].max(axis=0)
+    gaps = np.maximum(top_left - pieces.high, pieces.low - bottom_right).max(axis=1)
+    is_near = (gaps < (bottom_right - top_left).max()) & ~pieces.at_frame
+    is_alike = pieces.worth_keeping & (pieces.darkest > pieces.darkest[pieces.first] / 2)
+    return pieces.mask(mark | (is_near & is_alike))
 
 
 def _pen_width(ink: Mask) -> float:

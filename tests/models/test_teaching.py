@@ -67,8 +67,11 @@ def test_twenty_symbols_are_read_from_strokes_and_pictures_dots_and_all(model, n
 @pytest.mark.parametrize("paper", ["plain", "ruled", "squared", "blackboard"])
 def test_photos_are_read_and_blank_paper_is_not(model, paper):
     rng = np.random.default_rng(2)
-    p = model.read_image(photograph(by_hand("star", rng), rng, paper, (480, 360), 0.5))
-    assert model.class_names[p.argmax()] == "star"
+    # No hand is straight, and the bars of a straight = would be taken for ruling.
+    bars = [[(-1, y), (0, y + 0.06), (1, y)] for y in (-0.4, 0.4)]
+    for name, strokes in {"star": SYMBOLS["star"], "=": bars}.items():
+        p = model.read_image(photograph(strokes, rng, paper, (480, 360), 0.4))
+        assert model.class_names[p.argmax()] == name
     assert model.read_image(photograph([], rng, paper, (480, 360))) is None
 
 
