@@ -13,7 +13,7 @@ from softmax_core.solvers.auto.line_search import line_search
 from softmax_core.solvers.auto.newton_step import NewtonStep, newton_step
 from softmax_core.solvers.auto.quasi_newton import quasi_newton
 
-FIRST_SAMPLE = 4000
+FIRST_SAMPLE = 2500
 ROWS_PER_WEIGHT = 2.5  # of the largest sample
 STALLED = 1e-3  # of the tolerance: a smaller gain means the minimum, or a wild cell in the way
 MOST_IDLE_STEPS = 3
@@ -63,7 +63,7 @@ def newton(
             return
         sample_size *= 2
         missed = length < 0.85 and sample_size > largest  # curvature that the whole set has
-        if missed and wary:
+        if missed and wary and length < 0.5:
             sample_size = largest = largest * 2
         if (missed or stalled or idle or length < 0.1) and m * size > CHEAP_PRODUCT:
             wary = True

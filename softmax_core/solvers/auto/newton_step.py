@@ -11,10 +11,10 @@ from softmax_core.solvers.auto.curvature import Curvature
 from softmax_core.solvers.auto.preconditioner import Preconditioner, diagonal_preconditioner
 from softmax_core.solvers.auto.wild import with_wild
 
-ROUGHLY, TIGHTLY = 0.1, 1e-4  # how far conjugate gradients shrink their squared residual
-MOST_ROUGH_STEPS = 30  # A fit that needs more is zigzagging, which tight solves cure.
-EAGERNESS = 1  # how many times cheaper a multiplication is in building blocks than in a step
-KEEP = 2  # times their cost: stale blocks still do most of the good of fresh ones
+ROUGHLY, TIGHTLY = 0.06, 1e-4  # how far conjugate gradients shrink their squared residual
+MOST_ROUGH_STEPS = 40  # A fit that needs more is zigzagging, which tight solves cure.
+EAGERNESS = 2  # how many times cheaper a multiplication is in building blocks than in a step
+KEEP, WARY_KEEP = 3, 1.5  # times their cost: stale blocks still do most of the good of fresh ones
 MOST_CG_STEPS = 200
 STEP_OVERHEAD = 1e7  # Python's share of a step, in multiplications
 MOST_EXACT = 3200  # weights, for H to be written out
@@ -52,18 +52,20 @@ def newton_step(
             direction, float((downhill * direction).sum()) / 2, work, None, number, spent
         )
 
-    preconditioner = last.preconditioner
+    preconditioner, wary = last.preconditioner, curvature.leverage is not None
     if (
         not preconditioner
         or not preconditioner.blocks
-        or work > KEEP * block_cost(curvature, preconditioner)
+        or work > (WARY_KEEP if wary else KEEP) * block_cost(curvature, preconditioner)
     ):
         preconditioner = diagonal_preconditioner(curvature)
         if EAGERNESS * (work + 3 * step_cost) > block_cost(curvature, preconditioner):
             preconditioner, work = with_blocks(curvature, preconditioner), 0.0
-    if tightly or curvature.leverage is not None:
+    if tightly or wary:
         preconditioner = with_wild(curvature, preconditioner)
-    shrink = TIGHTLY if tightly or number > MOST_ROUGH_STEPS else ROUGHLY
+    # Wild cells' rows swamp the residual, so a rough solve would see nothing else.
+    tightly = tightly or number > MOST_ROUGH_STEPS or preconditioner.wild is not None
+    shrink = TIGHTLY if tightly else ROUGHLY
     direction, gain, steps = _conjugate_gradients(
         curvature, preconditioner, downhill, enough, shrink
     )
@@ -103,8 +105,7 @@ def _conjugate_gradients(
         gain += size / along * size / 2
         guess = preconditioner.solve(residual) * objective.free
         size, last_size = float((residual * guess).sum()), size
-        # A tiny gain may end the fit, so it has to be measured well.
-        if size <= first_size * (shrink if gain > enough / 100 else TIGHTLY):
+        if size <= first_size * shrink:
             break
         if np.square(residual[:, :-1]).sum() < objective.lam * enough / 4:
             break
