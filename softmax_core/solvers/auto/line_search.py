@@ -29,9 +29,8 @@ def line_search(
         return 1.0, whole
 
     # Scores are linear in the step, so no further trial touches X.
-    change, m = whole.scores - point.scores, len(objective.y)
-    if -first_slope < FAINT * point.loss:
-        change = objective.scores(direction)
+    m, faint = len(objective.y), -first_slope < FAINT * point.loss
+    change = objective.scores(direction) if faint else whole.scores - point.scores
 
     def loss_and_slope(step: float) -> tuple[float, float]:
         def chunk_sums(rows: slice) -> tuple[float, float]:
