@@ -23,6 +23,7 @@ from softmax_core.solvers.judge import UNFINISHED
 
 # Our own checks for these are faster, or clearer.
 AS_GIVEN = {"dtype": FLOATS, "ensure_all_finite": False, "accept_sparse": True}
+FEW_FEATURES = 500  # Up to here, float64 is affordable.
 
 
 class SoftmaxRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -61,13 +62,15 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_number("tol", self.tol, 0, 1)
         check_number("learning_rate", self.learning_rate, 1e-30, 1e30)
         X, y = validate_data(self, X, y, **AS_GIVEN)
+        # With no penalty to hide it, float32's rounding would make dependent features differ.
+        exact = self.solver == "auto" and self.lam == 0 and self.n_features_in_ <= FEW_FEATURES
         objective, self.classes_ = objective_from_arrays(
             X,
             y,
             self.lam,
             self.parameterization,
             self.fit_intercept,
-            self.tol,
+            0 if exact else self.tol,
             sample_weight,
             self.class_weight,
         )

@@ -20,7 +20,7 @@ from softmax_core.solvers.auto.curvature import curvature_at
 from softmax_core.solvers.auto.newton_step import NewtonStep, newton_step
 
 ROWS_PER_CLASS = 300  # that are tilted at first: Q may equal P on all the others
-ROUNDING = 1e-12  # of the size of a sum's terms
+ROUNDING = 1e-11  # of the size of a sum's terms
 MOST_REFINEMENTS = 8
 
 
@@ -48,7 +48,7 @@ def _gap(objective: Objective, point: Point, stride: int) -> float:
         q, divergences = _tilted(base, tilt)
         divergence = shares @ (divergences - np.log1p(-lost))
         moved = shares[:, None] * (q - p)
-        if np.abs(by_b + moved.sum(axis=0)).max() > ROUNDING / 100:
+        if np.abs(by_b + moved.sum(axis=0)).max() > ROUNDING / 1000:
             return np.inf
         X = objective.X[::stride]
         sums = parallel_map(lambda rows: outer_sum(moved[rows], X[rows]), chunks(*X.shape))

@@ -73,6 +73,14 @@ def test_no_alarm_without_a_penalty_where_there_is_a_minimum(solver):
     assert SoftmaxRegression(0, solver=solver, max_iter=300).fit(X, y).outcome_ == "converged"
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_nor_with_dependent_features_in_either_precision(seed):
+    X, y = random_problem(seed, m=20_000, n=30, classes=6, separation=0.1)
+    X = np.column_stack([X, np.eye(3)[np.random.default_rng(seed).integers(3, size=len(y))]])
+    assert minimise(Objective(X.astype(np.float32), y, 6, 0), Method()).outcome == "converged"
+    assert SoftmaxRegression(0).fit(np.column_stack([X, X.sum(axis=1)]), y).outcome_ == "converged"
+
+
 def test_nor_on_data_too_large_for_exact_steps():
     X, y = random_problem(0, m=10_000, n=100, classes=8, separation=0.1)
     assert SoftmaxRegression(0).fit(X, y).outcome_ == "converged"

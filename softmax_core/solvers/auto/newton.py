@@ -18,7 +18,7 @@ ROWS_PER_WEIGHT = 2.5  # of the largest sample
 STALLED = 1e-3  # of the tolerance: a smaller gain means the minimum, or a wild cell in the way
 MOST_IDLE_STEPS = 3
 RESURVEY = 3  # iterations between searches for unusual rows, which cost two passes
-MOST_PASSES = 150  # After this much work at λ = 0, a gain within the tolerance ends the fit.
+MOST_PASSES = 100  # After this much work at λ = 0, a gain within the tolerance ends the fit.
 NO_LOSS = 1e-10  # at λ = 0 on separable data, J falls towards zero for ever
 
 
@@ -38,7 +38,7 @@ def newton(
     sample_size = largest if point.params.any() else max(FIRST_SAMPLE, 2 * objective.X.shape[1])
     # A warm start is close already, where blocks are sure to pay.
     step = NewtonStep(point.params, 0, work=1e10 if point.params.any() else 0)
-    budget = MOST_PASSES * (5 if objective.lam else 1) * max(3 * m * size, 1e9)
+    budget = MOST_PASSES * (8 if objective.lam else 1) * max(3 * m * size, 1e9)
     unusual, wary, stalled, idle, lowest = None, False, False, 0, point.loss
     while idle < MOST_IDLE_STEPS and (objective.lam > 0 or point.loss > NO_LOSS):
         sample_size = min(sample_size, largest)

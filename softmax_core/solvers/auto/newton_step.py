@@ -76,6 +76,8 @@ def newton_step(
 def _solve_exactly(curvature: Curvature, downhill: Floats) -> Floats:
     free = np.flatnonzero(curvature.objective.free)
     H = curvature.matrix()[np.ix_(free, free)]
+    # With dependent features, the gradient's rounding would otherwise buy a boundless step.
+    np.fill_diagonal(H, H.diagonal() * (1 + float(np.finfo(curvature.X.dtype).eps)))
     direction = np.zeros_like(downhill)
     direction.flat[free] = cholesky_solve(cholesky_factor(H), downhill.ravel()[free])
     if curvature.objective.parameterization == "full":
