@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import IO, TYPE_CHECKING, Any, cast
@@ -26,6 +26,9 @@ from softmax_core.models.corrections import Corrections, correcting_step, unusua
 from softmax_core.models.model_file import read_model, write_model
 from softmax_core.models.numbers import SURE_ABOVE, digits_in_photo, digits_in_strokes
 from softmax_core.models.predicting import predict_file
+from softmax_core.pictures import markup
+from softmax_core.pictures.standalone import with_styles
+from softmax_core.pictures.weight_tiles import hidden_units, weights_view
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +37,7 @@ SHIPPED = ("handwriting", "pixels")
 NOT_A_DIGIT = "not a digit"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
     W: Floats
     b: Floats
@@ -150,6 +153,30 @@ class Model:
 
     def save(self, target: str | os.PathLike[str] | IO[bytes]) -> None:
         write_model(vars(self), target)
+
+    @property
+    def feature_names(self) -> list[str] | None:
+        """Of a table's columns; None for images."""
+        return self.features.feature_names if isinstance(self.features, TableEncoding) else None
+
+    def weights_html(self, behind: Floats | None = None, captions: Sequence[str] = ()) -> str:
+        """`behind` holds an image for each class, to show under edge directions."""
+        if self.hidden:
+            return hidden_units(self.hidden.W)
+        return weights_view(self.W, self.class_names, self.feature_names, behind, captions)
+
+    def _repr_html_(self) -> str:
+        figures = {
+            "Classes": f"{len(self.W):,}",
+            "Weights per class": f"{self.W.shape[1]:,}",
+            "‖W‖": f"{np.linalg.norm(self.W):.3g}",
+        }
+        return with_styles(markup.note(repr(self)) + markup.figures(figures) + self.weights_html())
+
+    def __repr__(self) -> str:
+        features = self.features if isinstance(self.features, str) else "a table's columns"
+        hidden = f", through {len(self.hidden.b)} hidden units" if self.hidden else ""
+        return f"<Model of {len(self.W)} classes, on {features}{hidden}>"
 
 
 def _checked_images(inputs: Any) -> Bytes:
