@@ -159,3 +159,9 @@ def test_other_data_gets_its_path_on_first_touch_and_other_changes_dim():
     tab.do("lam", "0.5")
     tab.wait_for("Where training ends up at λ = 0.5")
     assert "press Train" in words(tab.do("lam", "0")["run-figures"])
+
+
+def test_back_to_a_link_whose_upload_is_gone_is_no_failure(caplog):
+    tab = Tab(train_scene)
+    tab.back_to("data=file-0123456789ab-4")
+    assert not caplog.text and "data=file-" in tab.visitor.address()

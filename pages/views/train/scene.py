@@ -28,6 +28,8 @@ def _introduction(has_digits: bool) -> str:
 
 def train_scene(visitor: Visitor) -> Scene:
     def paint(values: Values) -> Slots:
+        if not visitor.dataset(visitor.settings.data):  # The rerun that follows asks for the file.
+            return {}
         settings, sight = held_settings(visitor, values), look(visitor.watch, values)
         exploring = "lam" in values or (visitor.exploring and "_timeline" not in values)
         return {
