@@ -37,7 +37,7 @@ def recorded(visitor: Visitor, form: Form) -> Slots:
     ]
     x = Axis("Training time in seconds (log scale)", 0.01, 1000, True)
     y = Axis("Test error (log scale)", 0.003, 0.1, True, lambda error: f"{100 * error:g}%")
-    plot = chart(series, x, y, "Test error against training time, for every model", 30)
+    plot = chart(series, x, y, "Test error against training time, for every model", 36)
     notice = "Lower and further left is better. Better features bring softmax's error down."
     table = markup.table(COLUMNS, [rung_cells(**r) for r in results["rungs"]], "Recorded results")
     origin = (

@@ -46,11 +46,12 @@ def weight_rows(runs: Mapping[str, Run], form: Form) -> str:
     rows |= {f"Difference: {label} − {first}": W - base for label, W in others}
     if like.feature_names:
         labels = markup.class_labels(like.dataset.class_names)
-        view = "".join(
-            f'<p class="caption">{label}: ‖W‖ = {np.linalg.norm(W):.3g}</p>'
-            + heat_map(W, labels, like.feature_names)
+        maps = (
+            f'<div><p class="caption">{label}: ‖W‖ = {np.linalg.norm(W):.3g}</p>'
+            f"{heat_map(W, labels, like.feature_names)}</div>"
             for label, W in rows.items()
         )
+        view = f'<div class="maps">{"".join(maps)}</div>'
     else:
         view = _images(rows, like)
     notice = (
