@@ -12,6 +12,7 @@ from pages.state.links import LINK_FIELDS, from_query, meant_setting, to_query
 from pages.state.own_data import OwnData
 from pages.state.runs import Entry, RunList
 from pages.state.tasks import path_task
+from pages.state.teaching import Teaching
 from pages.state.watch import Watch
 from softmax_core.data.built_in import BUILT_IN, built_in
 from softmax_core.data.dataset import Dataset
@@ -32,6 +33,7 @@ class Visitor:
         self.runs = RunList(is_present)
         self.network: Watch | None = None
         self.drawing = Drawing()
+        self.teaching = Teaching()
         self.data = OwnData()
         self.notices: list[str] = []
         self.page = ""
@@ -159,6 +161,7 @@ class Visitor:
             "runs": self.runs.memento(),
             "network": self.network and self.network.memento(),
             "drawing": self.drawing.memento(),
+            "teaching": self.teaching.memento(),
             "uploads": (self.data.file.names if self.data.file else [])
             + ["the model that you opened"] * bool(self.data.opened_model),
         }
@@ -166,6 +169,7 @@ class Visitor:
     def restore(self, memento: dict[str, Any], address: str) -> None:
         query = dict(parse_qsl(address, keep_blank_values=True))
         self.drawing = restored_drawing(memento["drawing"])
+        self.teaching.restore(memento["teaching"])
         lost = self.runs.restore(memento["runs"], self.dataset)
         if network := memento["network"]:
             settings = Settings(**network["settings"])

@@ -81,6 +81,13 @@ def select(name: str, label: str, titles: Mapping[Option, str], chosen: Option) 
     return f'<select name="{name}" aria-label="{escape(label)}">{options}</select>'
 
 
+def text_field(name: str, label: str, text: str, longest: int) -> str:
+    return (
+        f'<input type="text" {named(name, text)} aria-label="{escape(label)}" '
+        f'maxlength="{longest}" autocomplete="off" autocapitalize="off" spellcheck="false">'
+    )
+
+
 def switch(name: str, label: str, is_on: bool) -> str:
     state = f'role="switch" aria-checked="{str(is_on).lower()}"'
     return button(name, label, str(not is_on).lower(), kind="switch", more=state)

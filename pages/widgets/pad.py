@@ -1,10 +1,10 @@
 """The pad to draw on, with Clear and Undo."""
 
 import json
+from typing import Protocol
 
 from pages.live.channel import Action, Values
 from pages.state.drawing import PEN_WIDTH, Drawing
-from pages.state.visitor import Visitor
 from pages.widgets.form import button, row
 from softmax_core.digits.strokes import Normalisation
 from softmax_core.pictures.png import ink_url
@@ -12,6 +12,12 @@ from softmax_core.pictures.png import ink_url
 HEIGHT = int(Normalisation.canvas)  # in the strokes' own units, whatever its size on screen
 MOST_POINTS = 20_000  # over five minutes of unbroken drawing
 SHARPNESS = 2  # canvas pixels to a unit
+
+
+class PadOwner(Protocol):
+    """The visitor, or their teaching, which has a pad of its own."""
+
+    drawing: Drawing
 
 
 def pad(drawing: Drawing, width: int = HEIGHT) -> str:
@@ -25,19 +31,19 @@ def pad(drawing: Drawing, width: int = HEIGHT) -> str:
     ) + row(button("clear", "Clear"), button("undo", "Undo"), kind="fill")
 
 
-def drawn_so_far(visitor: Visitor, values: Values) -> Drawing:
+def drawn_so_far(owner: PadOwner, values: Values) -> Drawing:
     """With the stroke that is under the pen."""
-    return visitor.drawing.with_stroke(values.get("_stroke"))
+    return owner.drawing.with_stroke(values.get("_stroke"))
 
 
-def pad_actions(visitor: Visitor) -> dict[str, Action]:
+def pad_actions(owner: PadOwner) -> dict[str, Action]:
     def keep(drawing: Drawing) -> None:
         if sum(map(len, drawing.strokes)) > MOST_POINTS:
             raise ValueError("The pad is full. Clear it to go on.")
-        visitor.drawing = drawing
+        owner.drawing = drawing
 
     return {
-        "_stroke": lambda points: keep(visitor.drawing.with_stroke(points)),
+        "_stroke": lambda points: keep(owner.drawing.with_stroke(points)),
         "clear": lambda _: keep(Drawing()),
-        "undo": lambda _: keep(visitor.drawing.undone()),
+        "undo": lambda _: keep(owner.drawing.undone()),
     }

@@ -1,0 +1,149 @@
+"""The symbols that a visitor is teaching, and the model that follows from them."""
+
+import json
+import zlib
+from base64 import b64decode, b64encode
+from collections import deque
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from pages.state.drawing import Drawing, restored_drawing
+from softmax_core.arrays import Bytes
+from softmax_core.assets import asset
+from softmax_core.digits.features import SIDE
+from softmax_core.digits.symbols import strokes_to_symbol
+from softmax_core.models.model import Model
+from softmax_core.models.teaching import teach_images
+
+FEWEST_CLASSES, MOST_CLASSES, MOST_EXAMPLES = 2, 10, 20  # the last, of each class
+LONGEST_NAME, MOST_UNDOS = 24, 50
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A class. Each example is the bytes of a 28 × 28 image."""
+
+    name: str
+    examples: tuple[bytes, ...] = ()
+
+    @cached_property
+    def images(self) -> Bytes:
+        return np.frombuffer(b"".join(self.examples), np.uint8).reshape(-1, SIDE, SIDE)
+
+    @cached_property
+    def memento(self) -> tuple[str, str]:
+        return self.name, b64encode(zlib.compress(b"".join(self.examples))).decode()
+
+
+Symbols = tuple[Symbol, ...]
+
+
+class Teaching:
+    def __init__(self) -> None:
+        self.symbols, self.drawing = opening_example()
+        self.history: deque[tuple[str, Symbols]] = deque(maxlen=MOST_UNDOS)  # a change, and before
+        self._fitted: tuple[list[tuple[bytes, ...]], Model] | None = None
+
+    @property
+    def taught(self) -> dict[str, Bytes]:
+        """The images of each class that has any."""
+        return {symbol.name: symbol.images for symbol in self.symbols if symbol.examples}
+
+    def model(self) -> Model | None:
+        """None until two classes have examples. It is fitted again only when they change."""
+        examples = [symbol.examples for symbol in self.symbols if symbol.examples]
+        if len(examples) < FEWEST_CLASSES:
+            return None
+        if self._fitted is None or self._fitted[0] != examples:
+            self._fitted = examples, teach_images({k: list(v) for k, v in self.taught.items()})
+        return replace(self._fitted[1], class_names=tuple(self.taught))
+
+    def add_example(self, k: int) -> None:
+        """Moves the drawing from the pad into class k."""
+        symbol, image = self.symbols[k], strokes_to_symbol(self.drawing.strokes)
+        if image is None:
+            return
+        if len(symbol.examples) >= MOST_EXAMPLES:
+            raise ValueError(f"A class holds up to {MOST_EXAMPLES} examples. Remove one first.")
+        self._put("adding", k, Symbol(symbol.name, (*symbol.examples, image.tobytes())))
+        self.drawing = Drawing()
+
+    def remove_example(self, k: int, i: int) -> None:
+        name, examples = self.symbols[k].name, self.symbols[k].examples
+        self._put("removing", k, Symbol(name, examples[:i] + examples[i + 1 :]))
+
+    def rename(self, k: int, typed: str) -> None:
+        """An empty name changes nothing."""
+        name = "".join(c for c in " ".join(typed.split()) if c >= " ")[:LONGEST_NAME].strip()
+        if name in ("", self.symbols[k].name):
+            return
+        if name in (symbol.name for symbol in self.symbols):
+            raise ValueError(f"There is already a class called “{name}”. Choose another name.")
+        self._put("renaming", k, Symbol(name, self.symbols[k].examples))
+
+    def add_class(self) -> None:
+        if len(self.symbols) < MOST_CLASSES:
+            self._change("adding", (*self.symbols, _unnamed(self.symbols)))
+
+    def remove_class(self, k: int) -> None:
+        if len(self.symbols) > FEWEST_CLASSES:
+            self._put("removing", k)
+
+    def clear(self) -> None:
+        first = _unnamed(())
+        self._change("clearing", (first, _unnamed((first,))))
+        if self.drawing is opening_example()[1]:
+            self.drawing = Drawing()
+
+    def undo(self) -> None:
+        if self.history:
+            self.symbols = self.history.pop()[1]
+
+    def _put(self, change: str, k: int, *instead: Symbol) -> None:
+        self._change(change, (*self.symbols[:k], *instead, *self.symbols[k + 1 :]))
+
+    def _change(self, change: str, symbols: Symbols) -> None:
+        if symbols != self.symbols:
+            self.history.append((change, self.symbols))
+            self.symbols = symbols
+
+    def memento(self) -> dict[str, Any] | None:
+        """None while nothing is changed. The last change can still be undone after a reload."""
+        if (self.symbols, self.drawing) == opening_example() and not self.history:
+            return None
+        states = [*list(self.history)[-1:], ("", self.symbols)]
+        return {
+            "states": [(change, [s.memento for s in symbols]) for change, symbols in states],
+            "drawing": self.drawing.memento(),
+        }
+
+    def restore(self, memento: dict[str, Any] | None) -> None:
+        if memento:
+            self.history.clear()
+            for change, symbols in memento["states"]:
+                self.history.append((str(change), tuple(_restored(*kept) for kept in symbols)))
+            self.symbols, self.drawing = self.history.pop()[1], restored_drawing(memento["drawing"])
+
+
+def _restored(name: str, packed: str) -> Symbol:
+    pixels = zlib.decompressobj().decompress(b64decode(packed), MOST_EXAMPLES * SIDE**2)
+    return Symbol(str(name), tuple(map(bytes, np.frombuffer(pixels, "B").reshape(-1, SIDE**2))))
+
+
+def _unnamed(others: Symbols) -> Symbol:
+    names = (f"Symbol {number}" for number in count(len(others) + 1))
+    return Symbol(next(name for name in names if all(name != other.name for other in others)))
+
+
+@cache
+def opening_example() -> tuple[Symbols, Drawing]:
+    example = json.loads(asset("symbols.json").read_text("utf-8"))
+    symbols = tuple(
+        Symbol(name, tuple(np.asarray(strokes_to_symbol(strokes)).tobytes() for strokes in some))
+        for name, some in example["classes"].items()
+    )
+    return symbols, Drawing().with_stroke(example["pad"][0])
