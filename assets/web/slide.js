@@ -3,7 +3,8 @@
 const WIDTH = 1920, HEIGHT = 1080, MARGIN = 16; // It is enlarged to fit these pixels.
 
 function styled(element, style) {
-  element.setAttribute("style", [...style].map((name) => `${name}:${style.getPropertyValue(name)}`).join(";"));
+  const names = [...style].filter((name) => !name.startsWith("--"));
+  element.setAttribute("style", names.map((name) => `${name}:${style.getPropertyValue(name)}`).join(";"));
   return element;
 }
 

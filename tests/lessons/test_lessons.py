@@ -1,6 +1,7 @@
 """The experiments, and what the lessons and the class plan claim of them."""
 
 from dataclasses import replace
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -10,7 +11,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.neighbors import KNeighborsClassifier
 
+from pages.state.links import from_query
 from pages.views.lessons import descent
+from pages.views.lessons.course import TEXTS
 from pages.views.lessons.playground import LAM, LAMS, RATE, RATES
 from softmax_core.data.mnist import mnist
 from softmax_core.lessons import gradients, leakage, redundancy, valley
@@ -25,6 +28,13 @@ from softmax_core.runs.training import train
 def test_the_naive_formula_fails_just_past_the_stated_score():
     below, above = (naive_softmax(np.array([0, LARGEST_EXPONENT + by]))[1] for by in (-0.1, 0.1))
     assert np.isfinite(below).all() and np.isnan(above[1])
+
+
+def test_overflows_link_makes_scores_that_the_naive_formula_could_not_take():
+    settings, _ = from_query(dict(parse_qsl(TEXTS["overflow"]["try"][1].partition("?")[2])))
+    run = train(mnist(), replace(settings, validation_size=0))
+    scores = mnist().features("pixels")[:100] @ run.model.W.T + run.model.b
+    assert scores.max() > LARGEST_EXPONENT and np.isfinite(run.last.loss)
 
 
 def test_the_playground_descends_to_scikit_learns_optimum():

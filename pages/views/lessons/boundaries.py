@@ -47,7 +47,7 @@ def _zero_line(k: int, w: Floats, b: float) -> str:
     return plane.line(ends, class_colour(k), "zero") + plane.mark(spot, GRIP + shape, handle)
 
 
-def _picture(board: Board, chosen: int | None) -> str:
+def _picture(board: Board, chosen: int | None, loss: str) -> str:
     # A wide, unseen dot behind each lets a finger take it.
     grips = [f'data-grip="point {i}" data-hover {named("_point", i)}' for i in range(len(board.y))]
     looks = (
@@ -60,6 +60,7 @@ def _picture(board: Board, chosen: int | None) -> str:
         "dots": plane.dots(board.points, board.y, looks),
         "lines": "".join(_zero_line(k, *wb) for k, wb in classes if not board.has_distance),
         "arrows": "".join(_arrow(k, w) for k, (w, _) in classes),
+        "corner": plane.mark(np.array([2.6, 3.4]), f"<text>J = {loss}</text>"),
     }
     over = "".join(f'<g class="{name}">{shapes}</g>' for name, shapes in layers.items())
     alt = "Points, each class's weight arrow, and the region where each class wins"
@@ -67,7 +68,7 @@ def _picture(board: Board, chosen: int | None) -> str:
 
 
 def _parameters(board: Board, gradient: Floats) -> str:
-    titles = ["w₁", "w₂", *["w₃ (distance)"] * board.has_distance, "b"]
+    titles = ["w₁", "w₂", *["w₃"] * board.has_distance, "b"]
 
     def cell(k: int, j: int) -> str:
         value = board.params[k, j]
@@ -98,7 +99,7 @@ def _points(board: Board, chosen: int | None, lists_all: bool) -> str:
         for i in (range(len(losses)) if lists_all else costliest[:POINTS_LISTED])
     )
     names = (f"z<sub>{name}</sub>" for name in CLASSES[: len(board.b)])
-    header = ["Point", "x₁", "x₂", *names, "p(own)", "Loss"]
+    header = ["Point", "x₁", "x₂", *names, "p<sub>own</sub>", "Loss"]
     return markup.table(header, rows, "Each point's scores and loss", "points")
 
 
@@ -121,7 +122,7 @@ def lab(visitor: Visitor, form: Form) -> str:
         select("points", "Points", sets, form.option("points", list(sets))),
         _tools(board, playground.tool(form.values, board)),
         button("_clear", "Clear"),
-        switch("distance", "Add a feature: distance from the centre", board.has_distance),
+        switch("distance", "Add a feature, x₃: distance from the centre", board.has_distance),
     )
     lam, _ = playground.descent_settings(form)
     sliders, playing = form.row(), playground.is_playing(form.values)
@@ -144,9 +145,9 @@ def lab(visitor: Visitor, form: Form) -> str:
     parts = f"J = mean loss {board.losses().mean():.3f}" if count else "J = mean loss"
     parts += f" + weight decay {lam / 2 * (board.W**2).sum():.3f}, λ's charge for long arrows."
     legend = "Deeper colour: over 70% and 90% sure. A hollow point is not yet right."
+    picture = _picture(board, chosen, figures["Loss J"]) + markup.figures(figures)
     return (
-        f'{data}<div class="stage">'
-        f"{slide(_picture(board, chosen) + markup.figures(figures) + markup.note(legend))}"
+        f'{data}<div class="stage">{slide(picture + markup.note(legend))}'
         f"<div>{transport}{sliders}{_parameters(board, gradient)}{markup.note(parts)}"
         f"{_points(board, chosen, lists_all)}{form.row()}</div></div>"
     )

@@ -79,7 +79,8 @@ def menu(values: Values) -> Slots:
         for key, title in titles.items()
     )
     onward = link("Go beyond", "beyond", "button primary")
-    for key in order[order.index(name) + 1 :][:1]:
+    if name != order[-1]:
+        key = order[order.index(name) + 1]
         kind = "primary" * (name != START)  # The walk-through's own stages come first.
         onward = button("lesson", "Next", key, kind=kind, more=f'title="{titles[key]}"')
     return {

@@ -53,7 +53,7 @@ def _steps_played(values: Values) -> int:
 def lab(visitor: Visitor, form: Form) -> str:
     if (played := _steps_played(form.values)) < valley.STEPS:
         form = Form({"steps": played, **form.values})
-    rate = form.slider("rate", "Gradient descent's learning rate", RATES, RATE)
+    rate = form.slider("rate", "Learning rate", RATES, RATE)
     steps = form.slider("steps", "Steps", range(valley.STEPS + 1), valley.STEPS)
     start, shapes, series, rows = _start(form.values), "", [], []
     for solver, colour in COLOURS.items():

@@ -22,7 +22,7 @@ def _atom(tokens: list[str]) -> str:
         return f"<mi>{text}</mi>" if token == text else f"<mtext>{text}</mtext>"
     if text in "()[]{}‖∂∇\N{DOWN TACK}":  # These take no room of their own.
         return f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>'
-    return f"<mn>{text}</mn>" if text.isdigit() else f"<mo>{text}</mo>"
+    return f"<mn>{text}</mn>" if text.isdigit() else f'<mo stretchy="false">{text}</mo>'
 
 
 def _group(tokens: list[str]) -> str:

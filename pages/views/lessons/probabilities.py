@@ -57,10 +57,13 @@ def scores(visitor: Visitor, form: Form) -> str:
         bars.answer(verdict, "The likeliest class", p, "ABC"),
     )
     picture += chart(
-        series, Axis("Score A", -5, 5), percent_axis("Probability"), "As A's score moves", 15
+        series, Axis("Score A", -5, 5), percent_axis("Probability"), "As A's score moves", 14
     )
-    notice = "What one class gains, the others lose: the three always add up to 100%."
-    return sliders + slide(picture + markup.note(notice)) + form.row()
+    notice = (
+        "What one class gains, the others lose. A's S-shaped curve is the sigmoid: "
+        "with only two classes, softmax regression is logistic regression."
+    )
+    return sliders + form.row() + slide(picture + markup.note(notice))
 
 
 def scores_figures(visitor: Visitor) -> Figures:
@@ -70,28 +73,25 @@ def scores_figures(visitor: Visitor) -> Figures:
     return {"before": before, "after": after, "shift": SHIFT}
 
 
+def _working(title: str, name: str, z: Floats) -> str:
+    exponentials, p = naive_softmax(z)
+    cells = _cells({name: z}, 7) + _cells({"Its exp": exponentials, "Probability": p}, 3)
+    verdict = "ABC"[p.argmax()] if np.isfinite(p).all() else "No answer"
+    return (
+        f"<h3>{title}</h3>"
+        + markup.table(["Class", *markup.class_labels("ABC")], cells, title, "large")
+        + bars.answer(verdict, "", np.nan_to_num(p), "ABC")
+    )
+
+
 def overflow(visitor: Visitor, form: Form) -> str:
     top = form.slider("top", "Largest score", TOPS, 10, "{:,}".format)
     z = top - np.array([2.0, 1, 0])
-    safe = z - z.max()
-    ways = {
-        "As written": ({"z": z, "exp(z)": naive_softmax(z)[0]}, naive_softmax(z)[1]),
-        "Shifted": ({"z − max z": safe, "exp of that": np.exp(safe)}, softmax(z)),
-    }
-    parts = []
-    for title, (working, p) in ways.items():
-        (first, scores), (second, powers) = working.items()
-        cells = _cells({first: scores}, 7) + _cells({second: powers, "Probability": p}, 3)
-        is_sound = bool(np.isfinite(p).all())
-        parts.append(
-            f"<h3>{title}</h3>"
-            + markup.table(["Class", *markup.class_labels("ABC")], cells, title, "large")
-            + bars.answer("C" if is_sound else "No answer", "", np.nan_to_num(p), "ABC")
-        )
+    ways = _working("As written", "z", z), _working("Shifted", "z − max z", z - z.max())
     notice = "The scores stay 1 apart, so the probabilities should never change."
-    if "<mark>" in parts[0]:
+    if top > LARGEST_EXPONENT:
         notice += " inf is too large to hold, and nan, “not a number”, is inf ÷ inf."
-    return form.row() + slide(markup.beside(*parts) + markup.note(notice))
+    return form.row() + slide(markup.beside(*ways) + markup.note(notice))
 
 
 SCORES = Lesson(scores, scores_figures)
