@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from pages.state.links import LINK_FIELDS, from_query
 from pages.views.lessons.course import HOMEWORK, LESSONS, TEXTS, current, lesson_scene
 from softmax_core.assets import asset
 from tests.browser.harness import PHONE, ROOT, button, choose
@@ -14,12 +15,6 @@ from tests.pages.tab import Tab
 PLAN_LINKS = re.findall(
     r"\(http://localhost:8501/([^)]*)\)", (ROOT / "docs" / "class-plan.md").read_text("utf-8")
 )
-FOLLOW = """(scene, page) => {
-    const link = scene.appendChild(document.createElement("a"));
-    link.dataset.page = page;
-    link.click();
-    link.remove();
-}"""
 
 
 def centre(element):
@@ -96,23 +91,22 @@ def test_the_playground_by_touch(visit):
     assert centre(plane) == place  # The page did not scroll.
 
 
-def test_every_link_of_the_class_plan_opens_its_view(visit):
-    """Lessons need no browser for this. The rest are followed within one page, without reloads."""
-    page = visit("lessons?lesson=overflow")
+def test_every_link_of_the_class_plan_opens_its_view(visit, app):
+    """Only a link that names a view of a run needs the browser."""
+    page = visit("inspect")
     for link in PLAN_LINKS:
         path, _, query = link.partition("?")
+        wanted = dict(parse_qsl(query))
+        assert (ROOT / "pages" / f"{path or 'train'}_page.py").exists()
         if path == "lessons":
-            tab, wanted = Tab(lesson_scene, path, query), dict(parse_qsl(query))
+            html = Tab(lesson_scene, path, query).html()
             assert current(wanted) == wanted.pop("lesson")
-            assert all(f'value="{value}" selected' in tab.html() for value in wanted.values())
+            assert all(f'value="{value}" selected' in html for value in wanted.values())
             continue
-        expect(page.locator("[data-test-script-state=notRunning] .st-key-notices")).to_be_attached()
-        page.locator(".scene").first.evaluate(FOLLOW, f"{path or 'train'}?{query}")
-        expect(page).to_have_url(re.compile(re.escape(f"/{path}") + r"(\?|$)"))
-        for name, value in parse_qsl(query):
-            if name in ("view", "compare"):
-                chosen = page.locator(f'[name={name}][aria-pressed="true"]')
-                expect(chosen).to_have_attribute("value", value)
-            else:
-                expect(page).to_have_url(re.compile(f"{name}={value}"))
-        expect(page.get_by_role("alert")).to_have_count(0)
+        assert from_query(wanted)[1] == []
+        for name in wanted.keys() - set(LINK_FIELDS):
+            page.goto(f"{app.url}/{link}")
+            chosen = page.locator(f'[name={name}][aria-pressed="true"]')
+            expect(chosen).to_have_attribute("value", wanted[name])
+            expect(page).to_have_url(f"{app.url}/{link}")
+            expect(page.get_by_role("alert")).to_have_count(0)
