@@ -28,16 +28,45 @@ DRAGS = {
     "λ, by touch": ("", "[name=lam]", (0.36, 0.5), (0.9, 0.5), True),
     "The timeline": ("", ".timeline", (0.98, 0.5), (0.1, 0.5), False),
     "Compare's sweep": ("compare", "[name=at][type=range]", (0.35, 0.5), (0.9, 0.5), False),
+    "A weight arrow": (
+        "lessons?lesson=boundaries",
+        "[name=_plane]",
+        (0.519, 0.351),
+        (0.8, 0.35),
+        False,
+    ),
+    "A new point, by touch": (
+        "lessons?lesson=boundaries",
+        "[name=_plane]",
+        (0.15, 0.85),
+        (0.8, 0.15),
+        True,
+    ),
+    "The solvers' start": (
+        "lessons?lesson=gradient",
+        "[name=_surface]",
+        (0.15, 0.7),
+        (0.85, 0.15),
+        False,
+    ),
+    "Start here's pen": (
+        "lessons?lesson=start&stage=loss",
+        "canvas",
+        (0.2, 0.2),
+        (0.8, 0.8),
+        False,
+    ),
 }
 LESSONS = {
-    "Overflow": "Safe probability",
-    "Boundaries": "region of each class",
-    "Gradient": "one-hot</th>",
+    "Probabilities": "likeliest class",
+    "Boundaries": "hollow point",
+    "Gradient": "At the bottom",
+    "Derivation": "In the UFLDL tutorial",
     "Checking": "Relative error",
+    "Overflow": "As written",
     "Redundancy": "Largest gap",
-    "Overfitting": "training digits",
+    "Overfitting": "Right on validation",
     "Leakage": "already seen",
-    "Probabilities": "three probabilities",
 }
 
 
@@ -133,12 +162,11 @@ def pages(page):
     row("Open Compare", lambda: go_to(page, "Compare"), "best λ")
     row("Open Beyond softmax", lambda: go_to(page, "Beyond softmax"), "Recorded")
     row("Open Your data", lambda: go_to(page, "Your data"), "sepal")
-    row("Open Lessons", lambda: go_to(page, "Lessons"), "three probabilities")
+    row("Open Lessons", lambda: go_to(page, "Lessons"), "784 numbers")
     for lesson, text in LESSONS.items():
         opens = answer_time(page, lambda lesson=lesson: choose(page, lesson), MAIN, text)
-        page.wait_for_timeout(6000 if lesson in ("Boundaries", "Overfitting", "Leakage") else 300)
-        answers = nudge(page, re.compile("."), "[data-testid=stHtml]")
-        print_row(f"Lesson: {lesson}, opening and control", f"{opens:.0f} and {answers:.0f}")
+        print_row(f"Lesson: {lesson}", f"{opens:.0f}")
+        page.wait_for_timeout(3000 if lesson in ("Overfitting", "Leakage") else 0)
     row("Open Draw", lambda: go_to(page, "Draw"), "Draw a digit")
     row("Show me a test digit", button(page, "Show me").click, "Test digit ")
     row("Clear", button(page, "Clear").click, "Draw a digit")

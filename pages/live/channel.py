@@ -111,7 +111,8 @@ class Channel:
                     self._noticed = time.monotonic()
             self._held = {held["name"]: held["value"]} if held else {}
             frame = self.frame(message["seen"])
-            frame["rerun"] = rerun or self.owner.next_link is not None
+            # Asked for once only: a second rerun would name the old page, and go back to it.
+            frame["rerun"] = rerun or bool(message["events"] and self.owner.next_link)
             return frame | (self.keepsakes() if message["events"] else {})
 
     def _act(self, scene_name: str | None, name: str, value: Any) -> bool:

@@ -51,3 +51,12 @@ def test_bad_input_gets_its_sentence_and_other_errors_are_logged(caplog):
     tab.do("break")
     assert tab.visitor.notices[-1] == FAILED and "ZeroDivisionError" in caplog.text
     assert FAILED in Tab(lambda visitor: Scene(lambda values: {}["x"])).text()
+
+
+def test_a_link_asks_for_one_rerun_however_many_frames_follow():
+    channel, link = (
+        Tab(doubling).channel,
+        {"number": 1, "scene": None, "name": "link", "value": "draw"},
+    )
+    frames = [channel.receive({"events": sent, "held": None, "seen": {}}) for sent in ([link], [])]
+    assert [frame["rerun"] for frame in frames] == [True, False]
