@@ -27,6 +27,7 @@ from softmax_core.runs.shipped import opening_run, shipped_paths
 PAGES = {
     "train": ("Train", "monitoring"),
     "draw": ("Draw", "draw"),
+    "teach": ("Teach", "interests"),
     "inspect": ("Inspect", "search"),
     "compare": ("Compare", "compare_arrows"),
     "lessons": ("Lessons", "school"),

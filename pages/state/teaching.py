@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import count
 from typing import Any
+from unicodedata import category
 
 import numpy as np
 
@@ -40,6 +41,7 @@ class Symbol:
 
 
 Symbols = tuple[Symbol, ...]
+BLANK = Symbol("Symbol 1"), Symbol("Symbol 2")
 
 
 class Teaching:
@@ -52,6 +54,10 @@ class Teaching:
     def taught(self) -> dict[str, Bytes]:
         """The images of each class that has any."""
         return {symbol.name: symbol.images for symbol in self.symbols if symbol.examples}
+
+    @property
+    def is_blank(self) -> bool:
+        return self.symbols == BLANK
 
     def model(self) -> Model | None:
         """None until two classes have examples. It is fitted again only when they change."""
@@ -78,7 +84,8 @@ class Teaching:
 
     def rename(self, k: int, typed: str) -> None:
         """An empty name changes nothing."""
-        name = "".join(c for c in " ".join(typed.split()) if c >= " ")[:LONGEST_NAME].strip()
+        text = "".join(c for c in typed if category(c) not in ("Cc", "Cs"))  # no control codes
+        name = " ".join(text[:LONGEST_NAME].split())
         if name in ("", self.symbols[k].name):
             return
         if name in (symbol.name for symbol in self.symbols):
@@ -87,15 +94,14 @@ class Teaching:
 
     def add_class(self) -> None:
         if len(self.symbols) < MOST_CLASSES:
-            self._change("adding", (*self.symbols, _unnamed(self.symbols)))
+            self._change("new class", (*self.symbols, _unnamed(self.symbols)))
 
     def remove_class(self, k: int) -> None:
         if len(self.symbols) > FEWEST_CLASSES:
             self._put("removing", k)
 
     def clear(self) -> None:
-        first = _unnamed(())
-        self._change("clearing", (first, _unnamed((first,))))
+        self._change("clearing", BLANK)
         if self.drawing is opening_example()[1]:
             self.drawing = Drawing()
 

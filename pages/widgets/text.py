@@ -18,7 +18,12 @@ SOLVERS = {
     "auto": "Auto (Newton)",
     "adam": "Adam",
 }
-FEATURES = {"pixels": "Pixels", "deskewed": "Deskewed pixels", "directions": "Edge directions"}
+FEATURES = {
+    "pixels": "Pixels",
+    "deskewed": "Deskewed pixels",
+    "directions": "Edge directions",
+    "shapes": "Shapes",
+}
 
 
 def plain(text: str) -> str:

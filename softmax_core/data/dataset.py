@@ -11,6 +11,7 @@ import numpy as np
 
 from softmax_core.arrays import Bytes, Floats, Ints
 from softmax_core.digits.features import ImageFeatures, image_features
+from softmax_core.digits.symbols import Framing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,6 +34,7 @@ class Dataset:
     notes: tuple[str, ...] = ()  # what reading it did
     decimal: str | None = None  # a table's decimal mark, which its models remember
     original: Dataset | None = None  # the same data under another title, whose features it shares
+    framing: Framing = "digit"  # how ink became its images, which its models repeat
     _features: dict[tuple[str, bool], Floats] = field(default_factory=dict, init=False, repr=False)
     _lock: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
 

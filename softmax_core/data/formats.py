@@ -89,7 +89,7 @@ def open_upload(sources: Sequence[Source], wanted: str = "train") -> Upload:
     for pattern, kind, advice in OTHER_ZIPS:
         if any(re.fullmatch(pattern, name) for name in parts):
             raise ValueError(f"This is {kind}. {advice}")
-    if any(name.startswith("xl/") for name in parts):
+    if any(name.startswith("xl/") and name.endswith(".xml") for name in parts):
         return Upload("table", (content,), notes)
 
     def unpacked(names: list[str]) -> list[bytes]:

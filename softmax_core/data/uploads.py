@@ -67,9 +67,10 @@ def table_dataset(table: Table, key: str) -> Dataset:
 def image_dataset(upload: Upload) -> Dataset:
     if upload.kind == "idx":
         return _idx_dataset(upload.contents, upload.fingerprint)
-    images, folders, notes = read_picture_folders(upload.contents[0])
+    images, folders, framing, notes = read_picture_folders(upload.contents[0])
     dataset = _with_test_split(upload.fingerprint, images, folders)
-    return replace(dataset, notes=(*notes, *dataset.notes))
+    digits = dataset.digits and framing == "digit"  # Draw frames its ink as a digit.
+    return replace(dataset, notes=(*notes, *dataset.notes), digits=digits, framing=framing)
 
 
 def _idx_dataset(contents: Sequence[bytes], key: str) -> Dataset:

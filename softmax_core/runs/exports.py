@@ -6,13 +6,13 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, product
+from itertools import chain
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
 from softmax_core.data.built_in import BUILT_IN
 from softmax_core.data.encoding import TableEncoding
-from softmax_core.digits.features import BENDS, DIRECTIONS, GRID
+from softmax_core.digits.features import feature_names
 from softmax_core.models.model import Model
 from softmax_core.runs.run import Run
 from softmax_core.runs.settings import Settings, differences
@@ -47,11 +47,8 @@ def history_csv(run: Run) -> str:
 def weights_csv(model: Model) -> str:
     if isinstance(model.features, TableEncoding):
         names = model.features.feature_names
-    elif model.features == "directions":
-        cells = product(BENDS, range(DIRECTIONS), range(GRID), range(GRID))
-        names = [f"{bend}_direction{d}_row{y}_column{x}" for bend, d, y, x in cells]
     else:
-        names = [f"pixel{i}" for i in range(model.W.shape[1])]
+        names = feature_names(model.features)
     rows = zip(model.class_names, model.b.tolist(), model.W.tolist(), strict=True)
     return _csv([["class", "intercept", *names], *([name, b, *W] for name, b, W in rows)])
 

@@ -62,7 +62,8 @@ class Run:
             "iteration": self.last.iteration,
             "data": [CREDIT if dataset.key == "mnist" else dataset.title],
         }
-        return Model(W, b, dataset.class_names, self.features, dataset.digits, about, hidden)
+        names, digits = dataset.class_names, dataset.digits
+        return Model(W, b, names, self.features, digits, about, hidden, framing=dataset.framing)
 
     def test_probabilities(self) -> Floats:
         if isinstance(self.features, TableEncoding):

@@ -131,6 +131,8 @@ def bring_in(visitor: Visitor) -> None:
         if own:
             data.use(own)
         if not (waiting and is_linked):
-            visitor.settings = replace(Settings(), data=dataset.key, solver="auto")
+            visitor.settings = Settings(data=dataset.key, solver="auto")
+            if dataset.framing == "symbol":  # So few examples are too few for pixels.
+                visitor.settings = replace(visitor.settings, features="shapes")
         visitor.train(visitor.settings)
         st.switch_page("pages/train_page.py")
