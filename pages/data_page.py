@@ -1,4 +1,4 @@
-"""Your data: bring a table or images in, and take the model and its predictions out."""
+"""Your data: train on a table or images of your own, and have a model predict new rows."""
 
 import streamlit as st
 
@@ -6,9 +6,9 @@ from pages.live.session import current_visitor
 from pages.views.data.data_in import bring_in
 from pages.views.data.results_out import take_out
 
-VIEWS = {"Data in": bring_in, "Results out": take_out}
+VIEWS = {"Learn from data": bring_in, "Predict": take_out}
 
 view = st.segmented_control(
-    "View", list(VIEWS), default="Data in", required=True, label_visibility="collapsed"
+    "View", list(VIEWS), default=next(iter(VIEWS)), required=True, label_visibility="collapsed"
 )
 VIEWS[view](current_visitor())

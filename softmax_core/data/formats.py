@@ -26,7 +26,7 @@ _AS_CSV, _UNPACK = "Save the table as CSV or xlsx.", "Unpack it, or pack it as a
 # How other formats begin, what they are called, and what to do with them.
 OTHER_FORMATS = (
     (rb"\xd0\xcf\x11\xe0", "an old Excel file (xls), or one with a password", _AS_CSV),
-    (rb"PAR1", "a Parquet file", _AS_CSV),
+    (rb"PAR1[\0\x15]", "a Parquet file", _AS_CSV),
     (rb"ARROW1", "a Feather file", _AS_CSV),
     (rb"%PDF", "a PDF", _AS_CSV),
     (rb"SQLite format", "an SQLite database", _AS_CSV),
@@ -53,7 +53,7 @@ OTHER_ZIPS = (
     (r"word/document\.xml", "a Word document", _AS_CSV),
     (r"Index/.*\.iwa", "a Numbers file", _AS_CSV),
     (r"xl/workbook\.bin", "a binary Excel file (xlsb)", _AS_CSV),
-    (r"[^/]*\.npy", "a NumPy archive (npz)", "If it is a model, open it under Results out."),
+    (r"[^/]*\.npy", "a NumPy archive (npz)", "If it is a model, open it under Predict."),
 )
 
 

@@ -7,14 +7,21 @@ from functools import cached_property
 
 from softmax_core.data.cells import Texts, folded, guess_decimal, joined
 from softmax_core.data.columns import FEW_NUMBERS, Column
-from softmax_core.data.layout import NO_TABLE, Layout, column_names, find_layout, guess_separator
+from softmax_core.data.layout import (
+    NO_TABLE,
+    Layout,
+    column_names,
+    find_layout,
+    guess_separator,
+    is_trimming,
+)
 from softmax_core.data.limits import MOST_CATEGORIES, MOST_CELLS, check_limit
 from softmax_core.data.lines import Lines, in_blocks
 from softmax_core.data.reading import Reading
 from softmax_core.data.wording import counted, lines_named, listed
 
 BLOCK_CELLS = 1_000_000
-TOTAL = re.compile(r"(grand )?(total|totals|sum|合计|总计):?")
+TOTAL = re.compile(r"(grand )?(total|totals|sum|mean|average|合计|总计|平均值?):?")
 
 
 @dataclass(frozen=True)
@@ -49,9 +56,9 @@ def read_grid(lines: Lines) -> Grid:
     used = [i for i in range(width) if layout.titles[i] or any(cells[i].unique()[:2].to_pylist())]
     if len(used) < 2:
         raise ValueError(NO_TABLE)
-    if (total := _closing_total(cells[used[0]])) is not None:
+    while (total := _closing_total(cells[used[0]])) is not None:
+        notes.append(f"Skipped a closing row of totals, “{cells[used[0]][total]}”.")
         cells = [joined([column[:total], column[total + 1 :]]) for column in cells]
-        notes.append("Skipped a closing row of totals.")
 
     decimal = reading.decimal or guess_decimal(cells, layout.separator)
     names = layout.names
@@ -82,7 +89,11 @@ def _rows(lines: Lines, layout: Layout, notes: list[str]) -> Iterator[list[str]]
                 f"Line {number:,} has {len(row)} cells, where the table has {width}. "
                 "Put quotes around any cell that holds the separator."
             )
-        elif row == layout.titles or (is_wide and _is_remark(row, lead)):
+        elif (
+            row == layout.titles
+            or (is_wide and _is_remark(row, lead))
+            or (number == layout.start and is_trimming(row))
+        ):
             remarks.append(number)
         elif len(row) < width:
             short.append(number)

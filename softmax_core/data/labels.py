@@ -40,34 +40,34 @@ def guess_label(columns: list[Column]) -> list[Column]:
     candidates = [column for column, fit in zip(others, fitness, strict=True) if fit == best]
     if group := _one_hot_group(candidates):
         raise ValueError(
-            f"Which is the label? In each row just one of {listed(group)} is 1. If those are the "
-            "classes, put them in one column. If not, choose the label column."
+            f"Which is the label? In each row just one of {listed(group)} is set. If those are "
+            "the classes, put them in one column. If not, choose the label column."
         )
     return candidates
 
 
 def _fitness(column: Column) -> int:
     """2 for what is typical of a label, 1 for what could be one at a pinch, and otherwise 0."""
-    if column.is_text:
-        rows, classes = column.words.total() + column.number_count, len({*column.names()} - {None})
-        typical = True
-    else:
-        numbers = column.distinct_numbers
-        rows, classes = column.number_count, len(numbers)
-        if not classes or not (column.is_whole or classes <= FEW_FRACTIONS):
-            return 0
-        are_codes = numbers[0] in (0, 1) and numbers[-1] - numbers[0] == classes - 1
-        typical = bool(column.is_whole and are_codes) or classes**2 <= rows
-    return (1 + typical) * (2 <= classes <= min(MOST_CLASSES, max(2, rows / 2)))
+    numbers = column.distinct_numbers
+    if len(numbers) > (MOST_CLASSES if column.is_text or column.is_whole else FEW_FRACTIONS):
+        return 0
+    names = [name for name in column.classes() if name]
+    rows, classes = len(names), len(set(names))
+    if not 2 <= classes <= min(MOST_CLASSES, max(2, rows / 2)):
+        return 0
+    are_codes = numbers.tolist() in ([*range(classes)], [*range(1, classes + 1)])
+    is_filled = rows > len(column.codes) / 2  # unlike a column of remarks
+    return 1 + (is_filled and (column.is_text or are_codes or classes**2 <= rows))
 
 
 def _one_hot_group(candidates: list[Column]) -> list[str]:
     """The first few, if they are one label spread over a column for each class."""
     ones = np.zeros(len(candidates[0].codes))
     for count, column in enumerate(candidates, 1):
-        if column.is_text or column.distinct_numbers.tolist() != [0, 1]:
+        names = np.char.lower(column.classes().astype(str))
+        if set(names) not in ({"0", "1"}, {"false", "true"}):
             break
-        ones += column.numbers
+        ones += np.isin(names, ("1", "true"))
         if (ones == 1).all():
             return [column.name for column in reversed(candidates[:count])]
     return []

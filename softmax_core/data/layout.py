@@ -1,5 +1,6 @@
 """Where a table stands in its file: its separator, its header and its width."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -13,6 +14,7 @@ from softmax_core.data.limits import MOST_COLUMNS, check_limit
 from softmax_core.data.lines import Line, Lines
 
 NO_TABLE = "Found no table: it needs at least two rows and two columns."
+TRIMMING = re.compile(r"\s*([-=:]{3,}|[(\[]\D*[)\]])\s*")  # a ruled line, or a unit in brackets
 ORANGE_FLAGS = {"", "class", "meta", "ignore", "weight"}
 
 
@@ -22,6 +24,7 @@ class Layout:
     header: int  # its line, or 0 for none
     start: int  # the first line below the header or the titles
     titles: list[str]  # the header's cell for each column, blank where it has none
+    row_name: str | None = None  # the pattern of a first cell that rows may or may not have
 
     @property
     def names(self) -> list[str]:
@@ -30,6 +33,10 @@ class Layout:
     def fitted(self, row: list[str]) -> list[str]:
         """The row at the right length, if only padding makes it longer or shorter."""
         width = len(self.titles)
+        if self.row_name and not (
+            len(trimmed(row)) == width and re.fullmatch(self.row_name, row[0])
+        ):
+            row = ["", *row]
         if len(row) == width:
             return row
         if len(row) > width and not any(row[width:]):
@@ -53,6 +60,11 @@ def column_names(titles: list[str]) -> list[str]:
 
 def trimmed(row: list[str]) -> list[str]:
     return row[: max((i + 1 for i, cell in enumerate(row) if cell.strip()), default=0)]
+
+
+def is_trimming(row: list[str]) -> bool:
+    """Whether the line only underlines a header, or gives its units."""
+    return all(map(TRIMMING.fullmatch, filter(None, row)))
 
 
 def guess_separator(lines: Lines) -> str | None:
@@ -127,7 +139,7 @@ def _full_lines(sample: list[Line], width: int) -> list[Line]:
     full = [
         (number, row + [""] * (width - len(row)))
         for (number, row), count in zip(sample, filled, strict=True)
-        if count >= least and len(row) >= width - 1
+        if count >= least and len(row) >= width - 1 and not is_trimming(row)
     ]
     if len(full) < 2:
         raise ValueError(NO_TABLE)

@@ -87,7 +87,9 @@ def open_lines(content: bytes, reading: Reading) -> Lines:
     check_limit(max(content.count(b"\n"), content.count(b"\r")) - 1, MOST_ROWS, "rows")
     reading = replace(reading, encoding=reading.encoding or guess_encoding(content))
     if is_arff(content):
-        return _typed(arff_rows(_text(content, reading.encoding)), [], replace(reading, header=1))
+        rows, declared = arff_rows(_text(content, reading.encoding))
+        categories = declared if reading.categories is None else reading.categories
+        return _typed(rows, [], replace(reading, header=1, categories=categories))
     return Lines(content, reading)
 
 

@@ -1,12 +1,13 @@
 """Finds a model's columns in a file to predict. Nothing is guessed from the rows below."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from softmax_core.data.cells import folded, is_missing, numbers_among, parse_numbers, texts
 from softmax_core.data.encoding import NumberColumn, TableEncoding, TextColumn
-from softmax_core.data.layout import Layout, column_names, headed_layout, trimmed
+from softmax_core.data.layout import Layout, headed_layout, trimmed
 from softmax_core.data.lines import Line, Lines
 from softmax_core.data.pixels import PIXELS
 from softmax_core.data.reading import ENCODINGS
@@ -44,9 +45,16 @@ def table_layout(lines: Lines, encoding: TableEncoding) -> Layout:
         return _headless(samples, encoding)
     separator, number, row = tried[named.index(max(named))]
     layout = Layout(separator, number, number + 1, row)
-    present = set(map(folded, layout.names))
-    if absent := [name for key, name in needed.items() if key not in present]:
-        raise _missing(absent[0])
+    present, titles = set(map(folded, layout.names)), [*map(folded, row)]
+    for key, name in needed.items():
+        if key not in present:
+            raise _missing(name)
+        if titles.count(key) > 1 and not any(other.startswith(f"{key} (") for other in needed):
+            raise ValueError(f"There are several columns “{name}”. Remove or rename the others.")
+    # R writes no title above its row names. It quotes the header, or else numbers the rows.
+    is_quoted = lines.content.startswith(b'"')
+    if separator == " " or (separator == "\t" and is_quoted):
+        return replace(layout, titles=["", *row], row_name=".*" if is_quoted else r"\d+")
     return layout
 
 
@@ -55,15 +63,18 @@ def _missing(name: str) -> ValueError:
 
 
 def _headless(samples: dict[str | None, list[Line]], encoding: TableEncoding) -> Layout:
-    """Without a header, a file must start with a line of just the model's columns, in order."""
+    """A file without a header holds just the model's columns, in order. If the training file had
+    none either, they may also stand where they stood in that."""
     names = [column.name for column in encoding.columns]
-    # If those were the first columns of a file without a header, more may follow.
-    are_first = names == column_names([""] * len(names))
+    places = [int(name[7:]) - 1 for name in names if re.fullmatch(r"column [1-9]\d*", name)]
     for separator, sample in samples.items():
-        for number, row in [line for line in sample if len(line[1]) >= len(names)][:1]:
-            extras = trimmed(row[len(names) :])
-            if _is_data(row, encoding) and (are_first or not extras):
-                return Layout(separator, 0, number, [*names, *[""] * len(extras)])
+        for row in [row for _, row in sample if len(row) >= len(names)][:1]:
+            width = max(len(names), len(trimmed(row)))
+            if width == len(names) and _is_data(row, encoding):
+                return Layout(separator, 0, 1, names)
+            is_as_trained = len(places) == len(names) and max(places) < width
+            if is_as_trained and _is_data([row[place] for place in places], encoding):
+                return Layout(separator, 0, 1, [""] * width)
     widest = max((sample[0][1] for sample in samples.values() if sample), key=len)
     if len(widest) == len(names) or not numbers_among(widest):
         raise _missing(names[0])
@@ -92,5 +103,5 @@ def image_layout(lines: Lines) -> Layout:
             if len(trimmed(row)) >= PIXELS:
                 if np.mean(parse_numbers(texts(row), ".") <= 255) < 0.5:
                     return headed_layout(sample, separator, number)
-                return Layout(separator, 0, number, [""] * len(trimmed(row)))
+                return Layout(separator, 0, 1, [""] * len(trimmed(row)))
     raise ValueError(NOT_IMAGES)

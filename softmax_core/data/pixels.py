@@ -28,11 +28,16 @@ def pixel_columns(columns: list[Column]) -> list[Column]:
         return []
     while len(pixels) > PIXELS:
         # A corner pixel is much like the next one, and a label or an index is not.
-        first, last = (np.sum(a.numbers != b.numbers) for a, b in (pixels[:2], pixels[-2:]))
+        first, last = _unlikeness(*pixels[:2]), _unlikeness(*pixels[-2:])
         if first == last:
             raise ValueError("Cannot tell which end of these rows is the label. Add a header.")
         pixels.pop(0 if first > last else -1)
     return pixels
+
+
+def _unlikeness(a: Column, b: Column) -> float:
+    """Many small differences, as from a label, outweigh a few large ones, as from ink."""
+    return float(np.log1p(np.nan_to_num(abs(a.numbers - b.numbers), nan=255)).sum())
 
 
 def is_grey(column: Column) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -62,18 +63,20 @@ def with_roles(grid: Grid) -> Reading:
     leave_out = named(reading.leave_out, [column for column in columns if column.is_id])
     return replace(
         reading,
-        leave_out=named([*leave_out, *_unnamed_index(grid)], []),
+        leave_out=named([*leave_out, *_unnamed_indexes(grid)], []),
         categories=named(reading.categories, [column for column in columns if column.is_text]),
     )
 
 
-def _unnamed_index(grid: Grid) -> list[str]:
-    """As pandas and R write one. It may be shuffled, or have gaps, or start again."""
-    first = grid.columns[0]
-    unnamed = not first.is_named or re.fullmatch(r"Unnamed: \d+", first.name)
-    varied = len(first.values) > len(first.codes) * (0.9 if first.is_text else 0.1)
-    is_index = grid.reading.header and unnamed and varied and (first.is_text or first.is_whole)
-    return [first.name] if is_index else []
+def _unnamed_indexes(grid: Grid) -> list[str]:
+    """As pandas and R write one, at each saving. It may be shuffled, have gaps, or start again."""
+
+    def is_index(column: Column) -> bool:
+        unnamed = not column.is_named or re.fullmatch(r"Unnamed: [\d.]+", column.name)
+        varied = len(column.values) > len(column.codes) * (0.9 if column.is_text else 0.1)
+        return bool(unnamed and varied and (column.is_text or column.is_whole))
+
+    return [column.name for column in takewhile(is_index, grid.columns) if grid.reading.header]
 
 
 def labelled(grid: Grid) -> Table:
@@ -83,12 +86,15 @@ def labelled(grid: Grid) -> Table:
     left_out, categories = set(reading.leave_out or ()), set(reading.categories or ())
     label, rivals = _label(grid, left_out, notes)
     names = _classes(label)
-    ids = [c.name for c in grid.columns if c.is_id or c.name in _unnamed_index(grid)]
+    indexes = _unnamed_indexes(grid)
+    ids = [c.name for c in grid.columns if c.is_id or c.name in indexes]
     if ids := [name for name in ids if name in left_out and name != label.name]:
         notes.append(f"Left out as ID-like: {listed(ids)}.")
     rows = np.flatnonzero(pd.notna(names))
     if len(rows) < len(names):
-        notes.append(f"Dropped {counted(len(names) - len(rows), 'row')} without a label.")
+        marks = label.values.take(np.unique(label.codes[pd.isna(names)])).to_pylist()
+        which = f", where it says {listed(marks)}" if (marks := [*filter(None, marks)]) else ""
+        notes.append(f"Dropped {counted(len(names) - len(rows), 'row')} without a label{which}.")
     sizes = Counter(names[rows].tolist())
     if lone := sorted(name for name, size in sizes.items() if size == 1):
         notes.append(f"Classes of a single row, which may be slips: {listed(lone)}.")

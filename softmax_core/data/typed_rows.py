@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from html import unescape
 from typing import IO, Any
 
 from softmax_core.data.limits import MOST_WORKBOOK_CELLS, MOST_WORKBOOK_MEGABYTES, check_limit
@@ -82,17 +83,21 @@ def is_arff(content: bytes) -> bool:
     return bool(re.match(rb"(?i)(\xef\xbb\xbf)?(\s|%[^\n]*\n)*+@relation\s", content))
 
 
-def arff_rows(text: IO[str]) -> Cells:
+def arff_rows(text: IO[str]) -> tuple[Cells, list[str]]:
+    """The rows, below their names; and the columns that are declared as categories."""
     from scipy.io import arff  # slow to import
 
-    try:
-        records, declared = arff.loadarff(text)
+    try:  # SciPy takes only ASCII, so other letters pass through it as HTML writes them.
+        escaped = text.read().replace("&", "&amp;").encode("ascii", "xmlcharrefreplace")
+        records, declared = arff.loadarff(io.StringIO(escaped.decode()))
     except Exception:  # SciPy, too, has many
         raise ValueError(
-            "This ARFF file is damaged or sparse, or has strings or names beyond ASCII. "
-            "Save it from Weka as CSV."
+            "This ARFF file is damaged or sparse, or has strings. Save it from Weka as CSV."
         ) from None
-    return [
-        declared.names(),
-        *([c.decode() if isinstance(c, bytes) else c for c in row] for row in records.tolist()),
+    names = [unescape(name) for name in declared.names()]
+    rows = [
+        [unescape(cell.decode()) if isinstance(cell, bytes) else cell for cell in row]
+        for row in records.tolist()
     ]
+    kinds = zip(names, declared.types(), strict=True)
+    return [names, *rows], [name for name, kind in kinds if kind == "nominal"]

@@ -48,7 +48,7 @@ class Remarks:
     lines: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     cells: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
-    def add_cells(self, words: str, cells: list[str]) -> None:
+    def add(self, words: str, cells: list[str]) -> None:
         if cells:
             self.cells[words] = list(dict.fromkeys(self.cells[words] + cells))[:20]
 
@@ -95,8 +95,10 @@ def _cells(
         for number, row in lines.split(layout.separator):
             if number >= layout.start:
                 row = layout.fitted(row)
-                if layout.separator == " " and len(row) == width + 1 and row[0].isdecimal():
-                    row = row[1:]  # R numbers its rows, and writes no title above that.
+                if "\n" in "".join(row):
+                    remarks.add(
+                        "Quotation marks join several lines into one row", [f"line {number}"]
+                    )
                 fault = _fault(row, layout)
                 whole.append(not fault)
                 if fault:
@@ -122,6 +124,8 @@ def _table_blocks(lines: Lines, encoding: TableEncoding, remarks: Remarks) -> It
 
     lines = in_known_words(lines, encoding)
     layout = table_layout(lines, encoding)
+    if not layout.header:
+        remarks.add("There is no header, so the columns count as", layout.names)
     spelled = {folded(name): name for name in layout.names}
     is_settled = layout.separator == ","  # Between commas, a point is always the decimal mark.
     trained = encoding.decimal or ("," if layout.separator == ";" else ".")
@@ -132,15 +136,19 @@ def _table_blocks(lines: Lines, encoding: TableEncoding, remarks: Remarks) -> It
             column = Column.of(name, cells.pop(spelled[folded(name)]).filter(whole), trained)
             if isinstance(known, NumberColumn):
                 if column.words:
-                    remarks.add_cells(f"Units ignored in “{name}”", column.units)
+                    remarks.add(f"Units ignored in “{name}”", column.units)
                     column = column.without_units(trained)
                 table[name] = _numbers(column, known, trained, is_settled, remarks)[column.codes]
-                remarks.add_cells(f"No number in “{name}”, so taken as missing", [*column.words])
+                remarks.add(f"No number in “{name}”, so taken as missing", [*column.words])
+                if np.isnan(table[name]).any():
+                    remarks.add(
+                        "Columns with missing numbers, which count as the training median", [name]
+                    )
             else:
                 table[name] = np.array(column.values.to_pylist(), object)[column.codes]
                 unseen = column.values.filter(known.positions(column) < 0).to_pylist()
                 unseen = [cell for cell in unseen if not is_missing(cell)]
-                remarks.add_cells(f"Unseen categories in “{name}”, which count for nothing", unseen)
+                remarks.add(f"Unseen categories in “{name}”, which count for nothing", unseen)
         yield Block(whole, pd.DataFrame(table), cells)
 
 
@@ -158,7 +166,10 @@ def _numbers(
         elif other_off < USUAL_SPREAD < usual_off:
             numbers[i] = other[i]
             words = f"Read with another decimal mark than in training, to fit “{known.name}”"
-            remarks.add_cells(words, [cell])
+            remarks.add(words, [cell])
+        elif other_off < USUAL_SPREAD:
+            words = f"Read with “{decimal}” as the decimal mark, though “{known.name}” fits either"
+            remarks.add(words, [cell])
     return numbers
 
 
@@ -170,10 +181,13 @@ def _image_blocks(lines: Lines, remarks: Remarks) -> Iterator[Block]:
     columns = [Column.of(name, cells.filter(first[0]), ".") for name, cells in first[1].items()]
     if not (names := [column.name for column in pixel_columns(columns)]):
         raise ValueError(NOT_IMAGES)
+    if not layout.header:
+        remarks.add("There is no header. Not taken for pixels", sorted(first[1].keys() - {*names}))
     line = layout.start
     for whole, cells in chain([first], blocks):
-        grey = Column.of("", joined([cells.pop(name) for name in names]), ".").numbers
-        grey = grey.reshape(PIXELS, -1).T
+        pixels = Column.of("", joined([cells.pop(name) for name in names]), ".")
+        grey = np.fmin(pixels.value_numbers, parse_numbers(pixels.values, ","))  # 1,000 is 1.
+        grey = grey[pixels.codes].reshape(PIXELS, -1).T
         fit = whole & ((grey >= 0) & (grey <= 255)).all(axis=1)
         if (faulty := np.flatnonzero(whole & ~fit)).size:
             remarks.lines["incomplete image"] += (line + faulty).tolist()

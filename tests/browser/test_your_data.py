@@ -53,7 +53,7 @@ def test_a_table_goes_in_and_its_results_come_out(visit):
     assert set(load_model(io.BytesIO(model)).class_names) == set(CLASSES)
     assert b"read_dataset(sources=['mine.csv']" in downloaded(page, "Python script")
     go_to(page, "Your data")
-    choose(page, "Results out")
+    choose(page, "Predict")
     expect(page.get_by_text("Open a saved model")).to_be_visible()
     upload(page, model, "model.npz")
     expect(page.get_by_text("Opened a model")).to_contain_text("<b>x</b>")

@@ -54,19 +54,41 @@ def test_a_pixel_is_never_a_label(names, place, index):
     assert found.has_images and found.labels.tolist() == labels.tolist()
 
 
-def test_a_label_spread_over_columns_is_a_question():
+@pytest.mark.parametrize("place", [0, 784])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_label_is_found_beside_pixels_that_are_never_blank(place, seed):
+    grey, labels = np.random.default_rng(seed).integers(256, size=(60, 784)), np.arange(60) % 3
+    found = read(text(np.insert(grey, place, labels, axis=1).astype(str).tolist(), None))
+    assert found.has_images and found.labels.tolist() == labels.tolist()
+
+
+def test_a_column_of_remarks_is_not_the_label():
+    assert (
+        read(table("size,kind,remark", SIZES, "abc", ["bent", "", "", "wet", ""])).label == "kind"
+    )
+
+
+def test_dropped_labels_are_named():
+    assert "where it says “NA”" in read(table("size,region", SIZES, ["EU", "NA", "AS"])).notes[1]
+
+
+@pytest.mark.parametrize(("on", "off"), [(1, 0), (1.0, 0.0), (True, False)])
+def test_a_label_spread_over_columns_is_a_question(on, off):
     with pytest.raises(ValueError, match=r"Which is the label.*“a”, “b”, “c”"):
-        read(table("size,a,b,c", SIZES, [1, 0, 0], [0, 1, 0], [0, 0, 1]))
+        read(table("size,a,b,c", SIZES, [on, off, off], [off, on, off], [off, off, on]))
 
 
-def test_labels_that_are_equal_only_as_numbers_stay_apart():
-    assert set(read(table("size,v", SIZES, ["2.1", "2.10", "3"])).labels) == {"2.1", "2.10", "3"}
+@pytest.mark.parametrize("classes", [["2.1", "2.10", "3"], ["2.1", "2.10"], ["1", "01", "001"]])
+def test_labels_that_are_equal_only_as_numbers_stay_apart(classes):
+    assert set(read(table("size,v", SIZES, classes)).labels) == set(classes)
 
 
 @pytest.mark.parametrize("index", [np.arange(30) * 7 % 30 * 3, range(10)])
 def test_an_unnamed_index_is_never_a_feature(index):
     content = table(",size,label", index, SIZES, "ab")
     assert [*read(content).features] == [*read(content, leave_out=[]).features] == ["size"]
+    saved_again = table(",Unnamed: 0.1,Unnamed: 0,size,label", range(30), index, index, SIZES, "ab")
+    assert [*read(saved_again).features] == ["size"]
 
 
 def test_a_column_that_gives_the_label_away_is_named():
@@ -82,6 +104,9 @@ ARFF = (
 SAME = {
     "R's row names": text(header=HEADER, rows=[[f'"r{i}"', *r] for i, r in enumerate(ROWS)]),
     "doubled tabs": text(separator="\t").replace("\tSüd", "\t\tSüd"),
+    "a ruled header": text([["---"] * 4, *ROWS], separator="|"),
+    "a row of units": text([["(cm)", "(g)", "[-]", "(name)"], *ROWS]),
+    "totals and means": text([*ROWS, ["Total", "90", "", "x"], ["Mean", "4", "", "x"]]),
     "a short line": text() + "5.5,Nord,pear\n",
     "units": text([[f"{a} cm", *rest] for a, *rest in ROWS]),
     "Kaggle's zip": zipped({"test.csv": "a,b", "train.csv": text(), "__MACOSX/._train.csv": "x"}),
@@ -100,6 +125,12 @@ def test_arff():
     found = read(ARFF + rows)
     assert [*found.features, found.label] == HEADER and len(found.labels) == 24
     assert found.features["length"].isna().tolist() == [False, True] + [False] * 22
+
+
+def test_arff_keeps_its_letters_and_its_categories():
+    start = "@relation r\n@attribute 舱 {1,2,3}\n@attribute class {好,R&amp;D}\n@data\n"
+    found = read(start + table(None, [1, 2, 3], ["好", "R&amp;D"]))
+    assert set(found.features["舱"]) == {"1", "2", "3"} and set(found.labels) == {"好", "R&amp;D"}
 
 
 def test_a_messy_first_row_is_not_the_header():

@@ -78,6 +78,39 @@ def test_small_and_headless_files(model):
             predict(model, f"{header}\n01,2.5\n")
 
 
+def test_a_file_without_a_header_may_be_laid_out_as_in_training():
+    model = trained(table(None, "ab", [1.5, 7.5, 1.25, 7.25, 1.75, 7.75], SIZES))
+    for content in ("\n7\n1.5,2\n7.5,2\n", "\n7\n?,1.5,2\n?,7.5,2\n"):
+        found = predict(model, content)
+        assert found["prediction"].tolist() == ["", "", "a", "b"]
+        assert any("no header" in note for note in found.attrs["notes"])
+
+
+@pytest.mark.parametrize("separator", " \t")
+def test_rs_row_names_are_carried_through(model, separator):
+    content = '"gate" "size"\n"P7" "01" 2\n"P8" "02" 2\n'.replace(" ", separator)
+    found = predict(model, content)[["column 1", "prediction"]]
+    assert found.to_numpy().tolist() == [["P7", "air"], ["P8", "sea"]]
+
+
+def test_whatever_is_assumed_is_said(model):
+    assert "training median: “size”" in predict(model, "gate,size\n01,\n").attrs["notes"][0]
+    joined = predict(model, 'id,gate,size\n"a,01,2\nb",02,2\n')
+    assert "several lines" in joined.attrs["notes"][0]
+    wide = trained(table("pay,label", [10, 5000], "ab"))
+    assert "fits either: “1.125”" in predict(wide, "id;pay\nx;1.125\n").attrs["notes"][0]
+    with pytest.raises(ValueError, match="several columns “size”"):
+        predict(model, "size,gate,Size\n1,01,5\n")
+
+
+def test_an_images_scale_and_decimal_mark_are_its_own():
+    pixels, model = digits(rows=6)[0], load_model("pixels")
+    lines = pixels.to_csv(index=False, sep=";").splitlines()
+    fractions = (pixels / 255).to_csv(index=False, sep=";", decimal=",", float_format="%.3f")
+    mixed = predict(model, "\n".join(lines + fractions.splitlines()[1:])).iloc[:, -10:].to_numpy()
+    np.testing.assert_allclose(mixed[6:], mixed[:6], atol=1e-6)
+
+
 @pytest.mark.parametrize("header", [True, False])
 @pytest.mark.parametrize("place", [None, 0, 784])
 def test_images_are_found_wherever_their_label_is(place, header):
