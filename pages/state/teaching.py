@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import category
 
 import numpy as np
@@ -44,10 +44,23 @@ Symbols = tuple[Symbol, ...]
 BLANK = Symbol("Symbol 1"), Symbol("Symbol 2")
 
 
+class Sample(Drawing):
+    """What is on the pad at first. The visitor's own ink takes its place."""
+
+    def with_stroke(self, points: Any) -> Drawing:
+        return Drawing().with_stroke(points) if points else self
+
+
+class Change(NamedTuple):
+    name: str
+    before: Symbols
+    taken: Drawing = Drawing()  # from the pad
+
+
 class Teaching:
     def __init__(self) -> None:
         self.symbols, self.drawing = opening_example()
-        self.history: deque[tuple[str, Symbols]] = deque(maxlen=MOST_UNDOS)  # a change, and before
+        self.history: deque[Change] = deque(maxlen=MOST_UNDOS)
         self._fitted: tuple[list[tuple[bytes, ...]], Model] | None = None
 
     @property
@@ -76,7 +89,7 @@ class Teaching:
         if len(symbol.examples) >= MOST_EXAMPLES:
             raise ValueError(f"A class holds up to {MOST_EXAMPLES} examples. Remove one first.")
         self._put("adding", k, Symbol(symbol.name, (*symbol.examples, image.tobytes())))
-        self.drawing = Drawing()
+        self.history[-1], self.drawing = self.history[-1]._replace(taken=self.drawing), Drawing()
 
     def remove_example(self, k: int, i: int) -> None:
         name, examples = self.symbols[k].name, self.symbols[k].examples
@@ -102,37 +115,45 @@ class Teaching:
 
     def clear(self) -> None:
         self._change("clearing", BLANK)
-        if self.drawing is opening_example()[1]:
+        if isinstance(self.drawing, Sample):
             self.drawing = Drawing()
 
     def undo(self) -> None:
+        """A drawing that went to the wrong class returns to the pad, if that is still empty."""
         if self.history:
-            self.symbols = self.history.pop()[1]
+            _, self.symbols, taken = self.history.pop()
+            self.drawing = self.drawing if self.drawing.strokes else taken
 
     def _put(self, change: str, k: int, *instead: Symbol) -> None:
         self._change(change, (*self.symbols[:k], *instead, *self.symbols[k + 1 :]))
 
     def _change(self, change: str, symbols: Symbols) -> None:
         if symbols != self.symbols:
-            self.history.append((change, self.symbols))
+            self.history.append(Change(change, self.symbols))
             self.symbols = symbols
 
-    def memento(self) -> dict[str, Any] | None:
-        """None while nothing is changed. The last change can still be undone after a reload."""
-        if (self.symbols, self.drawing) == opening_example() and not self.history:
-            return None
-        states = [*list(self.history)[-1:], ("", self.symbols)]
+    def memento(self) -> dict[str, Any]:
+        """With the last change, so that it can still be undone after a reload."""
         return {
-            "states": [(change, [s.memento for s in symbols]) for change, symbols in states],
-            "drawing": self.drawing.memento(),
+            "symbols": _packed(self.symbols),
+            "last": [(change.name, _packed(change.before)) for change in list(self.history)[-1:]],
+            "drawing": None if isinstance(self.drawing, Sample) else self.drawing.memento(),
         }
 
-    def restore(self, memento: dict[str, Any] | None) -> None:
-        if memento:
-            self.history.clear()
-            for change, symbols in memento["states"]:
-                self.history.append((str(change), tuple(_restored(*kept) for kept in symbols)))
-            self.symbols, self.drawing = self.history.pop()[1], restored_drawing(memento["drawing"])
+    def restore(self, memento: dict[str, Any]) -> None:
+        self.symbols = _unpacked(memento["symbols"])
+        self.history.clear()
+        self.history.extend(Change(str(name), _unpacked(kept)) for name, kept in memento["last"])
+        if memento["drawing"]:
+            self.drawing = restored_drawing(memento["drawing"])
+
+
+def _packed(symbols: Symbols) -> list[tuple[str, str]]:
+    return [symbol.memento for symbol in symbols]
+
+
+def _unpacked(mementos: list[tuple[str, str]]) -> Symbols:
+    return tuple(_restored(name, packed) for name, packed in mementos[:MOST_CLASSES])
 
 
 def _restored(name: str, packed: str) -> Symbol:
@@ -152,4 +173,4 @@ def opening_example() -> tuple[Symbols, Drawing]:
         Symbol(name, tuple(np.asarray(strokes_to_symbol(strokes)).tobytes() for strokes in some))
         for name, some in example["classes"].items()
     )
-    return symbols, Drawing().with_stroke(example["pad"][0])
+    return symbols, Sample(Drawing().with_stroke(example["pad"][0]).strokes)

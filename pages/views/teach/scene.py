@@ -3,7 +3,8 @@
 from functools import lru_cache, partial
 
 from pages.live.channel import Action, Scene, Slots, Values
-from pages.state.teaching import MOST_CLASSES, Symbols, Teaching
+from pages.state.drawing import Drawing
+from pages.state.teaching import MOST_CLASSES, Sample, Symbols, Teaching
 from pages.state.visitor import Visitor
 from pages.views.teach.answer import answer
 from pages.views.teach.cards import cards
@@ -13,7 +14,7 @@ from pages.widgets.pad import drawn_so_far, pad, pad_actions
 
 def _tools(teaching: Teaching) -> str:
     is_full = len(teaching.symbols) >= MOST_CLASSES
-    last_change = teaching.history[-1][0] if teaching.history else ""
+    last_change = teaching.history[-1].name if teaching.history else ""
     return row(
         '<p class="caption">Your classes, and the weights that their examples give</p>',
         button("take-back", f"Undo {last_change}", icon="undo") * bool(last_change),
@@ -30,10 +31,12 @@ def teach_scene(visitor: Visitor) -> Scene:
         return cards(symbols, teaching.model())
 
     def paint(values: Values) -> Slots:
+        drawing = drawn_so_far(teaching, values)
+        is_replaced = isinstance(teaching.drawing, Sample) and drawing is not teaching.drawing
         return {
             "lead": '<p class="caption">Draw a symbol, then add it to its class</p>',
-            "canvas": pad(teaching.drawing),
-            "prediction": answer(teaching, drawn_so_far(teaching, values)),
+            "canvas": pad(Drawing() if is_replaced else teaching.drawing),
+            "prediction": answer(teaching, drawing),
             "tools": _tools(teaching),
             "classes": cards_of(teaching.symbols),
         }
