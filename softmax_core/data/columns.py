@@ -126,4 +126,5 @@ class Column:
             return False
         counting = np.mean(np.diff(numbers) == 1) > 0.9
         starts = len(numbers) > 100 or numbers[0] in (0, 1)
-        return bool((counting and starts) or ID_NAME.fullmatch(self.name))
+        is_padded = any(re.match(r"0\d", cell) for cell in self.values[:1000].to_pylist())
+        return bool((counting and starts) or is_padded or ID_NAME.fullmatch(self.name))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from softmax_core.data.cells import folded
-from softmax_core.data.columns import Column
+from softmax_core.data.columns import FEW_NUMBERS, Column
 from softmax_core.data.limits import MOST_CLASSES
 from softmax_core.data.pixels import PIXEL_NAME, is_grey, pixel_columns
 from softmax_core.data.wording import listed
@@ -24,9 +24,11 @@ FEW_FRACTIONS = 5  # So few may be grades or versions.
 def guess_label(columns: list[Column]) -> list[Column]:
     """The label, followed by the columns that would do as well."""
     by_name = {folded(column.name): column for column in columns}
-    for name in LABEL_NAMES:
-        if name in by_name and (name in SURE_NAMES or _fitness(by_name[name])):
-            return [by_name[name]]
+    if "x" in by_name:
+        by_name.pop("y", None)  # a coordinate, as likely as not
+    named = {name: by_name[name] for name in LABEL_NAMES if name in by_name}
+    if fitting := [c for name, c in named.items() if name in SURE_NAMES or _fitness(c)]:
+        return fitting
     pixels = set(found) if all(map(is_grey, found := pixel_columns(columns))) else set()
     others = [c for c in reversed(columns) if c not in pixels and not PIXEL_NAME.fullmatch(c.name)]
     fitness = [_fitness(column) for column in others]
@@ -43,7 +45,8 @@ def guess_label(columns: list[Column]) -> list[Column]:
             f"Which is the label? In each row just one of {listed(group)} is set. If those are "
             "the classes, put them in one column. If not, choose the label column."
         )
-    return candidates
+    further_right = zip(others[: fitness.index(best)], fitness, strict=False)
+    return candidates + [column for column, fit in further_right if fit]
 
 
 def _fitness(column: Column) -> int:
@@ -55,7 +58,7 @@ def _fitness(column: Column) -> int:
     rows, classes = len(names), len(set(names))
     if not 2 <= classes <= min(MOST_CLASSES, max(2, rows / 2)):
         return 0
-    are_codes = numbers.tolist() in ([*range(classes)], [*range(1, classes + 1)])
+    are_codes = set(np.diff(numbers)) == {1} and (numbers[0] in (0, 1) or classes <= FEW_NUMBERS)
     is_filled = rows > len(column.codes) / 2  # unlike a column of remarks
     return 1 + (is_filled and (column.is_text or are_codes or classes**2 <= rows))
 

@@ -173,7 +173,7 @@ def _guess_header(full: list[Line], width: int) -> int:
         right = [row[i].strip() for i in numeric if row[i] in numbers]
         wrong = sum(row[i] in words for i in numeric)
         if any(recurs):
-            return wrong <= len(right) + sum(recurs) - (row is rows[0])
+            return wrong <= len(right) + sum(recurs) * (row is not rows[0])
         # Columns may be named by numbers: 0, 1, 2 and so on, or years.
         counts = len(right) > (1 if recurs else 2) and all(
             a.isdecimal() and b.isdecimal() and int(b) == int(a) + 1 for a, b in pairwise(right)

@@ -42,6 +42,30 @@ def test_the_label_is_the_last_that_could_be_and_its_rivals_are_named():
     assert read(table("target,size,won", "ab", SIZES, [0, 1])).rivals == ()
 
 
+@pytest.mark.parametrize(
+    ("header", "last", "label", "rivals"),
+    [
+        ("x,y,side", "ab", "side", ("y",)),
+        ("age,class,survived", "ab", "class", ("survived",)),
+        ("acid,cask,quality", range(3, 10), "quality", ("cask",)),
+        ("acid,cask,marks", range(10, 80, 10), "cask", ("marks",)),
+    ],
+)
+def test_no_likely_label_is_passed_over_in_silence(header, last, label, rivals):
+    found = read(table(header, SIZES, [1, 2, 3], last))
+    assert (found.label, found.rivals) == (label, rivals)
+
+
+def test_a_header_may_share_words_with_its_rows():
+    found = read(table("age,smoker,ill", SIZES, ["smoker", "no", "no"], ["ill", "well"]))
+    assert [*found.features, found.label] == ["age", "smoker", "ill"]
+
+
+def test_unique_numbers_with_leading_zeros_are_ids():
+    samples = [f"{i * 37 % 101:04}" for i in range(30)]
+    assert [*read(table("sample,size,label", samples, SIZES, "ab")).features] == ["size"]
+
+
 @pytest.mark.parametrize("names", ["pixel{}", "{}", "v{}", None])
 @pytest.mark.parametrize("place", [0, 784])
 @pytest.mark.parametrize("index", [False, True])
