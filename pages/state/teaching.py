@@ -107,7 +107,7 @@ class Teaching:
 
     def add_class(self) -> None:
         if len(self.symbols) < MOST_CLASSES:
-            self._change("new class", (*self.symbols, _unnamed(self.symbols)))
+            self._change("adding", (*self.symbols, _unnamed(self.symbols)))
 
     def remove_class(self, k: int) -> None:
         if len(self.symbols) > FEWEST_CLASSES:

@@ -42,3 +42,14 @@ def test_photos_are_redrawn_and_what_is_skipped_is_named():
     data = read_dataset([zipped(files)])
     np.testing.assert_array_equal(data.inputs[0], photo_to_image(photo))
     assert "“b/2.png”" in data.notes[0]
+
+
+@pytest.mark.parametrize(("names", "framing"), [("17", "digit"), ("IZ", "symbol")])
+def test_a_model_frames_new_pictures_as_its_zip_was_framed(names, framing):
+    rng = np.random.default_rng(0)
+    photos = [photograph(DRAWINGS[k], rng).getvalue() for k in (1, 7)]
+    data = read_dataset([zipped({f"{n}/1.jpg": p for n, p in zip(names, photos, strict=True)})])
+    model = train(data, Settings(solver="auto")).model
+    assert model.framing == framing
+    expected = model.predict_proba(data.inputs)[data.labels == 1][0]
+    np.testing.assert_allclose(model.read_image(io.BytesIO(photos[1])), expected, rtol=1e-4)
