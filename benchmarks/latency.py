@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -20,7 +19,18 @@ from softmax_core.data.mnist import mnist
 from softmax_core.data.uploads import read_dataset
 from softmax_core.runs.path import fit_path
 from softmax_core.runs.settings import Settings
-from tests.browser.harness import LAPTOP, PHONE, button, choose, chromium, go_to, server, status
+from tests.browser.harness import (
+    LAPTOP,
+    PHONE,
+    button,
+    choose,
+    chromium,
+    draw,
+    go_to,
+    server,
+    status,
+)
+from tests.drawings import DRAWINGS
 
 STATUS, MAIN = ".status", "[data-testid=stMain]"
 DRAGS = {
@@ -167,6 +177,16 @@ def pages(page):
         opens = answer_time(page, lambda lesson=lesson: choose(page, lesson), MAIN, text)
         print_row(f"Lesson: {lesson}", f"{opens:.0f}")
         page.wait_for_timeout(3000 if lesson in ("Overfitting", "Leakage") else 0)
+    row("Open Teach", lambda: go_to(page, "Teach"), "Weights of heart")
+    adding = []
+    for k, digit in enumerate((2, 3, 5, 6, 9)):
+        draw(page, DRAWINGS[digit])
+        bar = page.locator(f"[name=add-{k % 3}]")
+        adding.append(answer_time(page, bar.click, ".symbol-cards"))
+    print_row(
+        "Teach: adding an example, median and worst",
+        f"{np.median(adding):.0f} and {max(adding):.0f}",
+    )
     row("Open Draw", lambda: go_to(page, "Draw"), "Draw a digit")
     row("Show me a test digit", button(page, "Show me").click, "Test digit ")
     row("Clear", button(page, "Clear").click, "Draw a digit")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from softmax_core.models.arrays_in import check_gradient as check_gradient
     from softmax_core.models.estimator import SoftmaxRegression as SoftmaxRegression
     from softmax_core.models.model import load_model as load_model
+    from softmax_core.models.teaching import teach as teach
     from softmax_core.runs.settings import Settings as Settings
     from softmax_core.runs.training import train as train
 

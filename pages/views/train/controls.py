@@ -45,9 +45,14 @@ def _select(name: str, label: str, titles: dict[Any, str], settings: Settings) -
 
 def _more(visitor: Visitor, dataset: Dataset, settings: Settings) -> str:
     titles = BUILT_IN | {data.key: data.title for data in (visitor.data.upload, dataset) if data}
+    # Shapes are for symbols, and slow to work out for 60,000 digits.
+    is_for_symbols = dataset.framing == "symbol" or settings.features == "shapes"
+    features = {
+        kind: title for kind, title in FEATURES.items() if kind != "shapes" or is_for_symbols
+    }
     return form.row(
         _select("data", "Data", titles, settings),
-        _select("features", "Features", FEATURES, settings) * dataset.has_images,
+        _select("features", "Features", features, settings) * dataset.has_images,
         _number("training_size", "Training size", settings.training_size, "All the rest"),
         _number("validation_size", "Validation size", settings.validation_size, "A sixth"),
         _number("learning_rate", "Learning rate (gradient descent)", settings.learning_rate),

@@ -76,7 +76,7 @@ def _weights_note(run: Run) -> str:
             "With λ = 0, data that is even partly separable, as MNIST is, has no finite optimum: "
             "the weights keep growing."
         )
-    if run.features == "directions":
+    if run.features in ("directions", "shapes"):
         return "Thick red strokes count for a class, thin blue ones against it. Grey is its mean."
     if run.dataset.has_images:
         kind = "digit" if run.dataset.digits else "class"

@@ -90,7 +90,7 @@ def test_back_and_a_race_keep_the_runs_and_their_settings(visit):
 
 
 @pytest.mark.parametrize(
-    "path", ["", "draw", "inspect", "compare", "lessons?lesson=gradient", "beyond", "data"]
+    "path", ["", "draw", "teach", "inspect", "compare", "lessons?lesson=gradient", "beyond", "data"]
 )
 def test_every_page_fits_every_screen(visit, path):
     page = visit(path, color_scheme="dark")
