@@ -4,11 +4,13 @@
 //   input, select          released when changed; a slider is held first, and may list its [data-stops]
 //   [data-drag]            held, then released, with the [data-grip] that was taken and x and y from 0 to 1
 //   canvas[data-strokes]   held, then released, with the stroke's points
+//   [data-browse]          opens the file chooser of the input that it names
 //   a[data-page]           opens that page of the app without a reload
-const RESTING = 6; // pixels: a touch that has moved less is a thumb, and gives way to the next
+const RESTING = 6; // pixels: a pointer that has gone no further has not moved
 
 function followGestures({ hold, release, redraw }) {
-  let drag = null, hovered = null, pressed = null, isKeyDown = false;
+  const drags = new Map(); // by pointer
+  let hovered = null, pressed = null, isKeyDown = false;
   const on = (types, handle) => types.split(" ").forEach((type) => addEventListener(type, handle, true));
   const within = (node, selector) => node?.closest?.(`.scene :is(${selector})`);
   const gesture = (node, value = node.getAttribute("value")) => ({
@@ -33,6 +35,8 @@ function followGestures({ hold, release, redraw }) {
       const result = button.dataset.reveal && document.querySelector(button.dataset.reveal);
       if (result && result.getBoundingClientRect().top > 0.45 * innerHeight) result.scrollIntoView({ behavior: "smooth" });
     }
+    const browse = within(event.target, "[data-browse]");
+    if (browse) document.querySelector(browse.dataset.browse)?.click();
     // Streamlit leaves the phone's menu open over the page that was chosen in it.
     if (event.target.closest?.("[data-testid=stSidebarNavLink]"))
       setTimeout(() => document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click());
@@ -51,26 +55,31 @@ function followGestures({ hold, release, redraw }) {
     release(typed(target));
   });
 
+  // Of several touches, the one that has gone furthest counts. The others are a resting thumb or palm.
+  const leader = () => [...drags.values()].reduce((best, drag) => (drag.reach > best.reach ? drag : best));
   function extend(event) {
-    const { node, grip, points } = drag, box = node.getBoundingClientRect();
+    const drag = drags.get(event.pointerId), { node, grip, points } = drag, box = node.getBoundingClientRect();
     const [x, y] = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height].map((share) => Math.min(1, Math.max(0, share)));
-    drag.moved ||= Math.hypot(event.clientX - drag.start.clientX, event.clientY - drag.start.clientY) > RESTING;
-    const { width, height } = node.dataset;
-    if (width) points.push([Math.round(x * width), Math.round(y * height)]);
-    hold((drag.gesture = { ...drag.gesture, value: width ? points : { grip, x, y, moved: drag.moved } }));
+    drag.reach = Math.max(drag.reach, Math.hypot(event.clientX - drag.start.clientX, event.clientY - drag.start.clientY));
+    if (node.dataset.strokes) points.push(padPoint(node, x, y));
+    drag.gesture = { ...drag.gesture, value: node.dataset.strokes ? points : { grip, x, y, moved: drag.reach > RESTING } };
+    if (drag !== leader()) return;
+    hold(drag.gesture);
     redraw(node.parentElement);
   }
   on("pointerdown", (event) => {
     const node = within(event.target, "[data-drag], canvas[data-strokes]");
-    if (!node || event.button || (drag?.moved && drag.start.pointerId !== event.pointerId)) return;
+    if (!node || event.button) return;
     const grip = event.target.closest("[data-grip]")?.dataset.grip ?? null;
-    drag = { node, grip, points: [], start: event, moved: false, gesture: gesture(node) };
+    drags.set(event.pointerId, { node, grip, points: [], start: event, reach: 0, gesture: gesture(node) });
     extend(event);
   });
-  on("pointerup pointercancel", (event) => {
-    if (drag?.start.pointerId !== event.pointerId) return;
+  on("pointerup pointercancel", ({ pointerId }) => {
+    const drag = drags.get(pointerId);
+    if (!drag) return;
+    if (drags.size > 1 && (drag !== leader() || drag.reach <= RESTING)) return drags.delete(pointerId);
+    drags.clear();
     release(drag.gesture);
-    drag = null;
   });
 
   function hover(node) {
@@ -78,8 +87,8 @@ function followGestures({ hold, release, redraw }) {
     if (JSON.stringify(next) !== JSON.stringify(hovered)) hold((hovered = next));
   }
   on("pointermove", (event) => {
-    if (drag) return drag.start.pointerId === event.pointerId && extend(event);
+    if (drags.size) return drags.has(event.pointerId) && extend(event);
     if (!event.target.edited) hover(within(document.elementFromPoint(event.clientX, event.clientY), "[data-hover]"));
   });
-  on("focusin", ({ target }) => drag || hover(within(target, "[data-hover]")));
+  on("focusin", ({ target }) => drags.size || hover(within(target, "[data-hover]")));
 }

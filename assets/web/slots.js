@@ -42,19 +42,41 @@ function settleInputs(root, events) {
 function drawPads(root, events, held) {
   for (const pad of root.querySelectorAll("canvas[data-strokes]")) {
     const own = [...events, held].filter((gesture) => gesture?.name === pad.getAttribute("name"));
-    const strokes = [...JSON.parse(pad.dataset.strokes), ...own.map((gesture) => gesture.value)];
-    const look = `${pad.width} ${strokes}`;
-    if (pad.look === look) continue;
-    pad.look = look;
-    const pen = pad.getContext("2d"), zoom = pad.width / pad.dataset.width;
-    pen.setTransform(zoom, 0, 0, zoom, 0, 0);
-    pen.clearRect(0, 0, pad.width, pad.height);
-    Object.assign(pen, { lineWidth: pad.dataset.pen, lineCap: "round", lineJoin: "round", strokeStyle: "#1c2330" });
-    for (const stroke of strokes) {
-      pen.beginPath();
-      pen.moveTo(stroke[0][0] - 0.01, stroke[0][1]);
-      for (const point of stroke) pen.lineTo(...point);
-      pen.stroke();
-    }
+    pad.strokes = [...JSON.parse(pad.dataset.strokes), ...own.map((gesture) => gesture.value)];
+    if (!pad.watcher) (pad.watcher = new ResizeObserver(() => drawPad(pad))).observe(pad);
+    drawPad(pad);
+  }
+}
+
+// A pad may have any shape. It is centred on its own area, and zooms out if ink lies beyond its edges,
+// as after a phone is turned: all that is read is seen.
+function padView(pad) {
+  const box = pad.getBoundingClientRect(), middle = [pad.dataset.width / 2, pad.dataset.height / 2];
+  const reach = (axis) => pad.strokes.flat().reduce((most, point) => Math.max(most, Math.abs(point[axis] - middle[axis])), middle[axis]);
+  return { box, middle, zoom: Math.min(box.width / reach(0), box.height / reach(1)) / 2 };
+}
+
+// From shares of the pad's width and height. Rounding inwards keeps a point at the edge in view.
+function padPoint(pad, x, y) {
+  const { box, middle, zoom } = padView(pad);
+  return [(x - 0.5) * box.width, (y - 0.5) * box.height].map((offset, axis) => middle[axis] + Math.trunc(offset / zoom));
+}
+
+function drawPad(pad) {
+  const { box, middle, zoom } = padView(pad), scale = zoom * devicePixelRatio;
+  const [width, height] = [box.width, box.height].map((size) => Math.round(size * devicePixelRatio));
+  if (pad.width !== width || pad.height !== height) Object.assign(pad, { width, height, look: null });
+  const look = `${scale} ${pad.strokes.join(" ")}`, pen = pad.getContext("2d");
+  if (pad.look === look) return;
+  pad.look = look;
+  pen.resetTransform();
+  pen.clearRect(0, 0, width, height);
+  pen.setTransform(scale, 0, 0, scale, width / 2 - scale * middle[0], height / 2 - scale * middle[1]);
+  Object.assign(pen, { lineWidth: pad.dataset.pen, lineCap: "round", lineJoin: "round", strokeStyle: "#1c2330" });
+  for (const stroke of pad.strokes) {
+    pen.beginPath();
+    pen.moveTo(stroke[0][0] - 0.01, stroke[0][1]);
+    for (const point of stroke) pen.lineTo(...point);
+    pen.stroke();
   }
 }

@@ -16,7 +16,7 @@ Stroke = tuple[tuple[int, int], ...]
 @dataclass(frozen=True, eq=False)
 class Drawing:
     strokes: tuple[Stroke, ...] = ()
-    picture: Bytes | None = None  # a test digit or a photo, in place of strokes
+    picture: Bytes | None = None  # in place of strokes: test digits or a photo's, side by side
     picture_note: str = ""
 
     def with_stroke(self, points: Any) -> "Drawing":
@@ -34,15 +34,22 @@ class Drawing:
         return strokes_to_image(self.strokes, how, dot=PEN_WIDTH / 2)
 
     def memento(self) -> dict[str, Any]:
-        picture = None if self.picture is None else self.picture.tobytes().hex()
+        picture = None if self.picture is None else picture_to_text(self.picture)
         return {"strokes": self.strokes, "picture": picture, "note": self.picture_note}
+
+
+def picture_to_text(picture: Bytes) -> str:
+    return picture.tobytes().hex()
+
+
+def picture_from_text(text: str) -> Bytes:
+    return np.frombuffer(bytes.fromhex(text), np.uint8).reshape(SIDE, -1)
 
 
 def restored_drawing(memento: dict[str, Any]) -> Drawing:
     drawing = Drawing()
     if picture := memento["picture"]:
-        image = np.frombuffer(bytes.fromhex(picture), np.uint8).reshape(SIDE, SIDE)
-        drawing = Drawing((), image, str(memento["note"]))
+        drawing = Drawing((), picture_from_text(picture), str(memento["note"]))
     for stroke in memento["strokes"]:
         drawing = drawing.with_stroke(stroke)
     return drawing

@@ -8,10 +8,18 @@ import numpy as np
 from softmax_core.arrays import Bytes, Floats
 from softmax_core.data.encoding import TableEncoding
 from softmax_core.data.mnist import mnist
-from softmax_core.models.explanation import Explanation, explain
+from softmax_core.digits.features import SIDE
+from softmax_core.models.explanation import explain
 from softmax_core.models.model import Model
 from softmax_core.pictures import bars, markup
 from softmax_core.pictures.weight_tiles import heat_map, legend, signed
+
+HATCHING = (
+    '<details class="hatching"><summary>What is the hatching?</summary><p class="note">'
+    "This model weighs edges, not pixels. Each small dash stands for ink that runs in the dash’s "
+    "direction at that place. A thick red dash counts for, a thin blue one against, and the grey "
+    "shape behind them is the digit.</p></details>"
+)
 
 
 def answer(model: Model, caption: str, image: Bytes | None) -> str:
@@ -27,15 +35,13 @@ def why(model: Model, one: Any, rival: int | None = None) -> tuple[str, str]:
 
     `one` holds one image or one table row.
     """
-    x, image = model.encode(one)[0], None if isinstance(model.features, TableEncoding) else one
-    explanation = explain(model, x)
-    winner, runner_up = map(int, np.argsort(-explanation.scores, kind="stable")[:2])
-    rival = runner_up if rival is None or rival == winner else rival
-    evidence = _evidence(model, x, image, explanation, winner, rival)
-    return evidence, _arithmetic(model, image, explanation, winner)
+    return evidence(model, one, rival), arithmetic(model, one)
 
 
-def _arithmetic(model: Model, image: Floats | None, explanation: Explanation, winner: int) -> str:
+def arithmetic(model: Model, one: Any) -> str:
+    explanation = explain(model, model.encode(one)[0])
+    winner = explanation.scores.argmax()
+
     def row(label: str, values: Floats, style: str = "+.2f") -> list[str]:
         cells = [f"{value:{style}}" for value in values]
         return [
@@ -44,7 +50,7 @@ def _arithmetic(model: Model, image: Floats | None, explanation: Explanation, wi
         ]
 
     rows, names = [], model.class_names
-    if image is not None:
+    if not isinstance(model.features, TableEncoding):
         weights, _ = signed(
             model.W,
             (f"Weights of {name}" for name in names),
@@ -65,9 +71,11 @@ def _arithmetic(model: Model, image: Floats | None, explanation: Explanation, wi
     )
 
 
-def _evidence(
-    model: Model, x: Floats, image: Floats | None, explanation: Explanation, winner: int, rival: int
-) -> str:
+def evidence(model: Model, one: Any, rival: int | None = None) -> str:
+    x = model.encode(one)[0]
+    explanation = explain(model, x)
+    winner, runner_up = map(int, np.argsort(-explanation.scores, kind="stable")[:2])
+    rival = runner_up if rival is None or rival == winner else rival
     parts, intercepts = explanation.evidence(winner, rival)
     first, second = (escape(model.class_names[k]) for k in (winner, rival))
     lead = explanation.scores[winner] - explanation.scores[rival]
@@ -88,10 +96,11 @@ def _evidence(
         f"× weights {first} − {second}": model.W[winner] - model.W[rival],
         "= evidence": parts,
     }
-    drawn = [signed(values[None], [unescape(name)], image) for name, values in maps.items()]
+    drawn = [signed(values[None], [unescape(name)], one) for name, values in maps.items()]
     images, limit = [images[0] for images, _ in drawn], drawn[-1][1]
+    part = "pixel" if x.size == SIDE**2 else "feature"
     notice = markup.note(
-        "The evidence is each feature times its difference in weight. With the intercepts, "
+        f"The evidence is each {part} times its difference in weight. With the intercepts, "
         "it adds up to the lead in score."
     )
     scale = legend(limit, f"for {second}", f"for {first}")

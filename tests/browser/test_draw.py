@@ -1,19 +1,36 @@
+import json
 import re
 
 import numpy as np
 from playwright.sync_api import expect
 
 from benchmarks.photo_like import photograph
-from tests.browser.harness import PHONE, button, canvas_corner, draw, go_to, prediction
+from tests.browser.harness import PHONE, button, draw, go_to, on_pad, prediction
 from tests.drawings import DRAWINGS, SCRIBBLE
 
-INKED_PIXELS = (
-    """canvas => canvas.getContext("2d").getImageData(0, 0, 280, 280).data.filter(Boolean).length"""
-)
+SIDEWAYS = {"width": PHONE["height"], "height": PHONE["width"]}
+# The first and last columns of the pad that have ink, as shares of its width.
+INKED = """pad => {
+  const { data } = pad.getContext("2d").getImageData(0, 0, pad.width, pad.height), xs = new Set();
+  for (let i = 3; i < data.length; i += 4) if (data[i]) xs.add((i >> 2) % pad.width);
+  return xs.size ? [Math.min(...xs) / pad.width, Math.max(...xs) / pad.width] : null;
+}"""
 
 
 def reads(page, verdict):
-    expect(prediction(page)).to_have_text(re.compile(f"^{verdict}"))
+    expect(prediction(page)).to_have_text(re.compile(rf"^{verdict}\b"))
+
+
+def pad(page):
+    return page.locator(".st-key-canvas canvas")
+
+
+def strokes(page):
+    return json.loads(pad(page).get_attribute("data-strokes"))
+
+
+def moved(digit, right):
+    return [np.add(stroke, (right, 0)) for stroke in DRAWINGS[digit]]
 
 
 def test_bars_follow_the_pen_and_clear_and_undo_work(visit):
@@ -21,94 +38,124 @@ def test_bars_follow_the_pen_and_clear_and_undo_work(visit):
     reads(page, "Draw a digit")
     draw(page, DRAWINGS[1], lift=False)
     reads(page, 1)
-    page.mouse.up()
     draw(page, [[(90, 50), (50, 160), (200, 160)]])
     reads(page, 4)
-    expect(page.get_by_text("= score 4 − score")).to_be_visible()
+    expect(page.get_by_text("= score")).to_be_visible()
     go_to(page, "Train")
     expect(button(page, "Replay")).to_be_visible()
     go_to(page, "Draw")
-    reads(page, 4)
-    button(page, "Undo").click()
+    draw(page, moved(2, 220))
+    reads(page, 42)
+    button(page, "Undo").dblclick()
     reads(page, 1)
-    canvas = page.locator(".st-key-canvas canvas.dc-canvas.lower-canvas")
-    assert canvas.evaluate(INKED_PIXELS) > 1000
+    assert len(strokes(page)) == 1 and pad(page).evaluate(INKED)[1] < 0.3
 
     draw(page, SCRIBBLE)
     reads(page, "Not sure")
-    draw(page, DRAWINGS[0])
     button(page, "Clear").click()
     reads(page, "Draw a digit")
-    page.wait_for_timeout(500)
-    assert prediction(page).inner_text().startswith("Draw") and not canvas.evaluate(INKED_PIXELS)
+    assert pad(page).evaluate(INKED) is None
 
 
-def test_a_late_answer_never_replaces_a_newer_one_or_a_cleared_canvas(visit):
+def test_a_late_answer_never_replaces_a_newer_one_or_a_cleared_pad(visit):
     page, held = visit("draw"), []
-    page.route("**/ink", lambda route: held.append(route))
+    reads(page, "Draw a digit")
+    page.route("**/live", lambda route: held.append(route))
     for then, verdict in ((page.mouse.up, 7), (button(page, "Clear").click, "Draw a digit")):
-        draw(page, DRAWINGS[7], lift=False)
-        page.mouse.up()
+        draw(page, DRAWINGS[7])
         then()
-        reads(page, verdict)
-        assert held
-        while held:  # The first of these is about a single dot.
-            with page.expect_response("**/ink"):
+        for _ in range(2):  # The first is about a single dot, and the second about all the rest.
+            while not held:
+                page.wait_for_timeout(20)
+            with page.expect_response("**/live"):
                 held.pop().continue_()
-        page.wait_for_timeout(200)
-        assert prediction(page).inner_text().startswith(str(verdict))
+        reads(page, verdict)
+        assert not held
 
 
-def test_the_ink_route_refuses_what_no_canvas_sent(visit, app):
+def test_a_pen_move_paints_only_the_pads_scene_and_the_route_refuses_the_rest(visit, app):
     page = visit("draw")
-    with page.expect_request("**/ink") as sent:
-        draw(page, DRAWINGS[1])
-    token = sent.value.post_data_json["token"]
-    for message, code in [
-        ({"token": token, "strokes": DRAWINGS[1]}, 200),
-        ({"token": "another", "strokes": DRAWINGS[1]}, 400),
-        ({"token": token, "strokes": [["x"]]}, 400),
-        ("{", 400),
-        ({"token": token, "strokes": [[(100, 100)] * 100_000]}, 413),
-    ]:
-        assert page.request.post(f"{app.url}/ink", data=message).status == code
+    reads(page, "Draw a digit")
+    with page.expect_request("**/live") as sent:
+        draw(page, DRAWINGS[1], lift=False)
+    message = sent.value.post_data_json
+    assert list(message["seen"]) == ["draw"]
+    for data, code in [("{", 400), ({"token": message["token"]}, 400), ("0" * 2_000_000, 413)]:
+        assert page.request.post(f"{app.url}/live", data=data).status == code
 
 
-def test_a_tiny_digit_reads_until_the_switches_break_it(visit):
+def test_a_tap_on_a_bar_corrects_the_model_until_it_is_taken_back(visit):
     page = visit("draw")
-    draw(page, [np.array(stroke) / 4 + 8 for stroke in DRAWINGS[3]])
-    reads(page, 3)
-    page.get_by_text("Crop and scale").click()
-    page.get_by_text("Centre", exact=True).click()
-    reads(page, "[^3]")
+    draw(page, DRAWINGS[1])
+    reads(page, 1)
+    button(page, "No, it’s a 7").click()
+    reads(page, 7)
+    expect(page.get_by_text("change in weights")).to_be_in_viewport()
+    page.reload()
+    reads(page, 7)
+    button(page, "Take it back").click()
+    reads(page, 1)
 
 
-def test_touch_on_a_phone(visit):
+def test_ink_dragged_off_the_pad_stays_in_view_and_so_does_all_ink_on_a_narrower_screen(visit):
+    page = visit("draw")
+    draw(page, [[(300, 140), (1000, 140)]])
+    expect(pad(page)).not_to_have_attribute("data-strokes", "[]")
+    box, (stroke,) = pad(page).bounding_box(), strokes(page)
+    assert 0.99 < (stroke[-1][0] - 140) / (140 * box["width"] / box["height"]) <= 1
+    page.set_viewport_size(PHONE)
+    page.wait_for_timeout(300)
+    start, end = pad(page).evaluate(INKED)
+    assert abs(start - (0.5 + (stroke[0][0] - 140) / (stroke[-1][0] - 140) / 2)) < 0.03 < end
+
+
+def test_on_a_phone_with_a_resting_thumb(visit):
     page = visit("draw", viewport=PHONE, has_touch=True, is_mobile=True)
-    left, top = canvas_corner(page)
-    touch = page.context.new_cdp_session(page)
-    for i, (x, y) in enumerate(DRAWINGS[6][0]):
-        point = {"x": left + x, "y": top + y}
-        touch.send(
-            "Input.dispatchTouchEvent",
-            {"type": "touchMove" if i else "touchStart", "touchPoints": [point]},
-        )
+    reads(page, "Draw a digit")
+    box, screen = pad(page).bounding_box(), page.context.new_cdp_session(page)
+
+    def touch(kind, **fingers):
+        points = [{"x": x, "y": y, "id": len(name)} for name, (x, y) in fingers.items()]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+    thumb, rolled = on_pad(page, [(350, 250), (340, 242)])
+    touch("Start", thumb=thumb)
+    touch("Move", thumb=rolled)
+    for i, point in enumerate(on_pad(page, DRAWINGS[6][0])):
+        touch("Move" if i else "Start", thumb=rolled, finger=point)
     reads(page, 6)
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    assert canvas_corner(page) == (left, top)
-    for part in (prediction(page), page.locator(".st-key-canvas"), button(page, "Clear")):
-        expect(part).to_be_in_viewport(ratio=1)
+    touch("End", finger=point)
+    expect(pad(page)).not_to_have_attribute("data-strokes", "[]")
+    touch("End")
+    button(page, "No, it’s a 6").tap()
+    assert len(strokes(page)) == 1 and pad(page).bounding_box() == box
+    for size in (PHONE, SIDEWAYS):
+        page.set_viewport_size(size)
+        for part in (prediction(page), pad(page), button(page, "Read a photo")):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        assert pad(page).bounding_box()["height"] > 200
 
 
 def test_test_digits_and_photos(visit):
     page = visit("draw")
     button(page, "Show me a test digit").click()
     expect(page.get_by_text(re.compile(r"Test digit [\d,]+, labelled \d"))).to_be_visible()
-    button(page, "Read a photo").click()
     photo = photograph(DRAWINGS[5], np.random.default_rng(0), "ruled").getvalue()
-    upload = page.locator("input[type=file]")
-    upload.set_input_files({"name": "five.jpg", "mimeType": "image/jpeg", "buffer": photo})
-    expect(page.get_by_text("Your picture")).to_be_visible()
-    upload.set_input_files({"name": "cut.jpg", "mimeType": "image/jpeg", "buffer": photo[:900]})
-    expect(page.get_by_text("not a whole PNG")).to_be_visible()
-    reads(page, 5)
+    for content, says, verdict in (
+        (photo, "Your picture", 5),
+        (photo[:900], "not a whole PNG", "Draw a digit"),
+    ):
+        with page.expect_file_chooser() as chooser:
+            button(page, "Read a photo").click()
+        chooser.value.set_files({"name": "five.jpg", "mimeType": "image/jpeg", "buffer": content})
+        expect(page.get_by_text(says)).to_be_visible()
+        reads(page, verdict)
+
+
+def test_a_stand_is_all_pad_and_answer(visit):
+    page = visit("draw?stand=true")
+    draw(page, DRAWINGS[3])
+    reads(page, 3)
+    expect(page.get_by_role("link")).to_have_count(0)
+    box = pad(page).bounding_box()
+    assert box["width"] > 1300 and box["height"] > 480
