@@ -81,11 +81,15 @@ def _whose_answer(model: Model, best: Model, image: Bytes, subject: str) -> str:
         return markup.note(f"{text}. It agrees with the answer above, which comes from edges.")
     above = "is not sure" if answer == "?" else f"reads {answer}"
     warning = f"{text}, but the model above {above}. These sums explain the {pick}: "
-    return f'<div class="differs">{markup.note(warning + "Edges × weights explains that one.")}</div>'
+    return (
+        f'<div class="differs">{markup.note(warning + "Edges × weights explains that one.")}</div>'
+    )
 
 
 def _weights(model: Model, subject: str) -> str:
     names = model.class_names
     pictures, limit = signed(model.W, (f"Weights of {n}" for n in names), mnist().class_means)
     text = f"{subject} has these weights. Your ink is multiplied by each, and the largest sum wins."
-    return markup.note(text) + markup.tiles(pictures, markup.class_labels(names), 10) + legend(limit)
+    return (
+        markup.note(text) + markup.tiles(pictures, markup.class_labels(names), 10) + legend(limit)
+    )
