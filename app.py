@@ -21,6 +21,7 @@ from pages.live.server import (
 from pages.widgets.frame import show_page
 from softmax_core.assets import asset
 from softmax_core.data.mnist import mnist
+from softmax_core.models.model import load_model
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.shipped import opening_run, shipped_paths
 
@@ -69,6 +70,7 @@ def warm_up() -> None:
     _ = mnist().class_means, mnist().features("pixels"), mnist().features("pixels", test=True)
     for module in SLOW_IMPORTS:
         import_module(module)
+    load_model("handwriting").corrected([[(0, 0), (0, 1)]], "1")  # The first takes a while.
 
 
 @asynccontextmanager

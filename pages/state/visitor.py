@@ -11,6 +11,7 @@ from pages.state.drawing import Drawing, restored_drawing
 from pages.state.links import LINK_FIELDS, from_query, meant_setting, to_query
 from pages.state.own_data import OwnData
 from pages.state.runs import Entry, RunList
+from pages.state.slate import Slate
 from pages.state.tasks import path_task
 from pages.state.teaching import Teaching
 from pages.state.watch import Watch
@@ -32,7 +33,8 @@ class Visitor:
         self.exploring = False  # whether Train shows the optimum for them, in the run's place
         self.runs = RunList(is_present)
         self.network: Watch | None = None
-        self.drawing = Drawing()
+        self.drawing = Drawing()  # on the square pads of Start here and Beyond softmax
+        self.slate = Slate()
         self.teaching = Teaching()
         self.data = OwnData()
         self.notices: list[str] = []
@@ -161,6 +163,7 @@ class Visitor:
             "runs": self.runs.memento(),
             "network": self.network and self.network.memento(),
             "drawing": self.drawing.memento(),
+            "slate": self.slate.memento(),
             "teaching": self.teaching.memento(),
             "uploads": (self.data.file.names if self.data.file else [])
             + ["the model that you opened"] * bool(self.data.opened_model),
@@ -169,6 +172,7 @@ class Visitor:
     def restore(self, memento: dict[str, Any], address: str) -> None:
         query = dict(parse_qsl(address, keep_blank_values=True))
         self.drawing = restored_drawing(memento["drawing"])
+        self.slate.restore(memento["slate"])
         self.teaching.restore(memento["teaching"])
         lost = self.runs.restore(memento["runs"], self.dataset)
         if network := memento["network"]:

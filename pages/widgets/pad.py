@@ -11,24 +11,30 @@ from softmax_core.pictures.png import ink_url
 
 HEIGHT = int(Normalisation.canvas)  # in the strokes' own units, whatever its size on screen
 MOST_POINTS = 20_000  # over five minutes of unbroken drawing
-SHARPNESS = 2  # canvas pixels to a unit
 
 
 class PadOwner(Protocol):
-    """The visitor, or their teaching, which has a pad of its own."""
+    """The visitor, or their slate or their teaching, which have pads of their own."""
 
     drawing: Drawing
 
 
-def pad(drawing: Drawing, width: int = HEIGHT) -> str:
-    """Give it the visitor's own drawing: the browser adds the stroke under the pen."""
+def canvas(drawing: Drawing, width: int = HEIGHT, pen: int = PEN_WIDTH) -> str:
+    """Give it the visitor's own drawing: the browser adds the stroke under the pen.
+
+    A style may give it another shape, which adds room on both sides.
+    """
     behind = "none" if drawing.picture is None else f"url({ink_url(drawing.picture)})"
     return (
-        f'<canvas name="_stroke" role="img" aria-label="A pad to draw on" data-pen="{PEN_WIDTH}" '
-        f'width="{SHARPNESS * width}" height="{SHARPNESS * HEIGHT}" data-width="{width}" '
-        f'data-height="{HEIGHT}" data-strokes="{json.dumps(drawing.strokes)}" '
-        f'style="background-image:{behind}"></canvas>'
-    ) + row(button("clear", "Clear"), button("undo", "Undo"), kind="fill")
+        f'<canvas name="_stroke" role="img" aria-label="A pad to draw on" data-pen="{pen}" '
+        f'data-width="{width}" data-height="{HEIGHT}" data-strokes="{json.dumps(drawing.strokes)}" '
+        f'style="aspect-ratio:{width}/{HEIGHT};contain:size;background-image:{behind}"></canvas>'
+    )
+
+
+def pad(drawing: Drawing, width: int = HEIGHT) -> str:
+    buttons = row(button("clear", "Clear"), button("undo", "Undo"), kind="fill")
+    return canvas(drawing, width) + buttons
 
 
 def drawn_so_far(owner: PadOwner, values: Values) -> Drawing:

@@ -40,7 +40,7 @@ def draw_scene(visitor: Visitor) -> Scene:
         caption = f"or a number of up to {MOST_DIGITS} digits"
         if len(seen.images):
             origin = f"{escape(drawing.picture_note)}. " * bool(drawing.picture_note)
-            caption = f"{origin}Wrong? Tap the right bar, and it learns."
+            caption = f"{origin}Wrong? Tap the bar that is right, and it learns."
         card = answer_card(slate.model, seen, caption, correctable=True)
         points = sum(map(len, drawing.strokes))  # tells the latency benchmark what is answered
         slots = {
@@ -91,9 +91,12 @@ def _corrections(slate: Slate, at_stand: bool) -> str:
 
 
 def _more(values: Values) -> str:
-    form = Form(values)
-    is_open = form.switch("more", "Second model and switches")
-    opener = form.row(link("Full screen, for a stand", "draw?stand=true"))
+    form, is_open = Form(values), is_on(values, "more")
+    state, opposite = f'aria-expanded="{str(is_open).lower()}"', str(not is_open).lower()
+    opener = row(
+        button("more", "Second model and switches", opposite, icon="tune", more=state),
+        link("Stand mode", "draw?stand=true", "button"),
+    )
     if not is_open:
         return opener
     switches(form)
