@@ -31,11 +31,11 @@ def what_changed(correction: Correction) -> str:
     unusual = unusual_part(correction.before.encode(image), "directions", None)[:, :-1]
     pictures = [
         markup.ink(correction.image, "The drawing that was corrected"),
-        *signed(unusual, ["The unusual part of its features"], image)[0],
+        *signed(unusual, ["The unusual part of its features"], image / 255)[0],
         *signed(
             change[shown],
             [f"The change in the weights of {ANSWERS[k]}" for k in shown],
-            image.repeat(2, axis=0),
+            image.repeat(2, axis=0) / 255,
         )[0],
     ]
     captions = [
