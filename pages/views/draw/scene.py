@@ -21,7 +21,7 @@ from softmax_core.models.model import load_model
 from softmax_core.models.numbers import MOST_DIGITS, digits_in_photo
 from softmax_core.pictures.markup import note
 
-FINE_PEN = 11  # leaves room for six digits
+FINE_PEN, STAND_PEN = 11, 7  # These leave room for six digits.
 LEFT_ALONE_SECONDS = 30
 SHARING = "Softmax must share 100% among the classes it knows, so “not a digit” is one of them."
 
@@ -69,7 +69,7 @@ def draw_scene(visitor: Visitor) -> Scene:
 def _pad(drawing: Drawing, values: Values) -> str:
     buttons = [button("clear", "Clear"), button("undo", "Undo")]
     if is_on(values, "stand"):
-        return f'<div class="pad stand">{canvas(drawing, pen=FINE_PEN)}</div>{row(*buttons)}'
+        return f'<div class="pad stand">{canvas(drawing, pen=STAND_PEN)}</div>{row(*buttons)}'
     how = switches(Form(values))
     frame = "<span>The image’s frame</span>" * (not (how.crop and how.centre))
     buttons += [
