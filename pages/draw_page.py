@@ -12,7 +12,9 @@ visitor = current_visitor()
 # The pad's "Read a photo" opens this uploader. It takes any file, so that every refusal is ours.
 look_after_uploads()
 with st.container(key="photo"):
-    photo = st.file_uploader("A photo of a number", key=f"photo-{visitor.slate.photos}")
+    photo = st.file_uploader(
+        "A photo of a number", key=f"photo-{visitor.slate.photos}", label_visibility="collapsed"
+    )
 if photo:
     visitor.slate.photos += 1
     read_photo(visitor, photo)

@@ -4,7 +4,7 @@
 //   input, select          released when changed; a slider is held first, and may list its [data-stops]
 //   [data-drag]            held, then released, with the [data-grip] that was taken and x and y from 0 to 1
 //   canvas[data-strokes]   held, then released, with the stroke's points
-//   [data-browse]          opens the file chooser of the input that it names
+//   button[data-browse]    also opens the file chooser of the input that it names
 //   a[data-page]           opens that page of the app without a reload
 const RESTING = 6; // pixels: a pointer that has gone no further has not moved
 
@@ -34,9 +34,8 @@ function followGestures({ hold, release, redraw }) {
       hovered = null;
       const result = button.dataset.reveal && document.querySelector(button.dataset.reveal);
       if (result && result.getBoundingClientRect().top > 0.45 * innerHeight) result.scrollIntoView({ behavior: "smooth" });
+      if (button.dataset.browse) document.querySelector(button.dataset.browse)?.click();
     }
-    const browse = within(event.target, "[data-browse]");
-    if (browse) document.querySelector(browse.dataset.browse)?.click();
     // Streamlit leaves the phone's menu open over the page that was chosen in it.
     if (event.target.closest?.("[data-testid=stSidebarNavLink]"))
       setTimeout(() => document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click());

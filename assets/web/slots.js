@@ -48,18 +48,18 @@ function drawPads(root, events, held) {
   }
 }
 
-// A pad may have any shape. It is centred on its own area, and zooms out if ink lies beyond its edges,
+// A pad may have any shape. It is centred on a square, and zooms out if ink lies beyond its edges,
 // as after a phone is turned: all that is read is seen.
 function padView(pad) {
-  const box = pad.getBoundingClientRect(), middle = [pad.dataset.width / 2, pad.dataset.height / 2];
-  const reach = (axis) => pad.strokes.flat().reduce((most, point) => Math.max(most, Math.abs(point[axis] - middle[axis])), middle[axis]);
+  const box = pad.getBoundingClientRect(), middle = pad.dataset.height / 2;
+  const reach = (axis) => pad.strokes.flat().reduce((most, point) => Math.max(most, Math.abs(point[axis] - middle)), middle);
   return { box, middle, zoom: Math.min(box.width / reach(0), box.height / reach(1)) / 2 };
 }
 
 // From shares of the pad's width and height. Rounding inwards keeps a point at the edge in view.
 function padPoint(pad, x, y) {
   const { box, middle, zoom } = padView(pad);
-  return [(x - 0.5) * box.width, (y - 0.5) * box.height].map((offset, axis) => middle[axis] + Math.trunc(offset / zoom));
+  return [(x - 0.5) * box.width, (y - 0.5) * box.height].map((offset) => middle + Math.trunc(offset / zoom));
 }
 
 function drawPad(pad) {
@@ -71,7 +71,7 @@ function drawPad(pad) {
   pad.look = look;
   pen.resetTransform();
   pen.clearRect(0, 0, width, height);
-  pen.setTransform(scale, 0, 0, scale, width / 2 - scale * middle[0], height / 2 - scale * middle[1]);
+  pen.setTransform(scale, 0, 0, scale, width / 2 - scale * middle, height / 2 - scale * middle);
   Object.assign(pen, { lineWidth: pad.dataset.pen, lineCap: "round", lineJoin: "round", strokeStyle: "#1c2330" });
   for (const stroke of pad.strokes) {
     pen.beginPath();

@@ -43,6 +43,10 @@ class Slate:
         """Whether that correction would teach the model nothing."""
         return bool(self.model.shares(image[None])[0, answer] > LEARNED_ABOVE)
 
+    @property
+    def is_clean(self) -> bool:
+        return not (self.corrections or self.drawing.strokes) and self.drawing.picture is None
+
     def wipe(self) -> None:
         self.drawing, self.corrections = Drawing(), []
 

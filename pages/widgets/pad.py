@@ -19,22 +19,21 @@ class PadOwner(Protocol):
     drawing: Drawing
 
 
-def canvas(drawing: Drawing, width: int = HEIGHT, pen: int = PEN_WIDTH) -> str:
+def canvas(drawing: Drawing, pen: int = PEN_WIDTH) -> str:
     """Give it the visitor's own drawing: the browser adds the stroke under the pen.
 
-    A style may give it another shape, which adds room on both sides.
+    It is square. A style may give it another shape, which adds room on both sides.
     """
     behind = "none" if drawing.picture is None else f"url({ink_url(drawing.picture)})"
     return (
         f'<canvas name="_stroke" role="img" aria-label="A pad to draw on" data-pen="{pen}" '
-        f'data-width="{width}" data-height="{HEIGHT}" data-strokes="{json.dumps(drawing.strokes)}" '
-        f'style="aspect-ratio:{width}/{HEIGHT};contain:size;background-image:{behind}"></canvas>'
+        f'data-height="{HEIGHT}" data-strokes="{json.dumps(drawing.strokes)}" '
+        f'style="aspect-ratio:1;contain:size;background-image:{behind}"></canvas>'
     )
 
 
-def pad(drawing: Drawing, width: int = HEIGHT) -> str:
-    buttons = row(button("clear", "Clear"), button("undo", "Undo"), kind="fill")
-    return canvas(drawing, width) + buttons
+def pad(drawing: Drawing) -> str:
+    return canvas(drawing) + row(button("clear", "Clear"), button("undo", "Undo"), kind="fill")
 
 
 def drawn_so_far(owner: PadOwner, values: Values) -> Drawing:

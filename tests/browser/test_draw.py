@@ -153,9 +153,13 @@ def test_test_digits_and_photos(visit):
 
 
 def test_a_stand_is_all_pad_and_answer(visit):
-    page = visit("draw?stand=true")
+    page = visit("draw")
+    go_to(page, "Stand mode")
+    expect(page.get_by_role("link", name="Train")).to_be_hidden()
+    expect(page).to_have_url(re.compile("stand=true"))
     draw(page, DRAWINGS[3])
     reads(page, 3)
-    expect(page.get_by_role("link")).to_have_count(0)
     box = pad(page).bounding_box()
     assert box["width"] > 1300 and box["height"] > 480
+    page.go_back()
+    expect(page.get_by_role("link", name="Train")).to_be_visible(timeout=10_000)

@@ -1,7 +1,5 @@
 """What a correction did to the weights, as the (p − y) x of the lesson."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from pages.state.slate import ANSWERS, Correction
@@ -21,7 +19,6 @@ def _weights(model: Model) -> Floats:
     return np.vstack([model.W, model.non_digits[:, :-1].sum(axis=0)])
 
 
-@lru_cache(32)  # It stays on screen while the pen moves.
 def what_changed(correction: Correction) -> str:
     image, right = correction.image[None], correction.answer
     p, after = correction.before.shares(image)[0], correction.after.shares(image)[0]

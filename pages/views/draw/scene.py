@@ -1,6 +1,7 @@
 """The pad and its answers, as one scene. It is painted at every move of the pen, so it is light."""
 
 import time
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -23,11 +24,13 @@ from softmax_core.pictures.markup import note
 
 FINE_PEN, STAND_PEN = 11, 7  # These leave room for six digits.
 LEFT_ALONE_SECONDS = 30
+UPLOADER = ".st-key-photo input"
 SHARING = "Softmax must share 100% among the classes it knows, so “not a digit” is one of them."
 
 
 def draw_scene(visitor: Visitor) -> Scene:
     slate = visitor.slate
+    learned = lru_cache(1)(what_changed)  # It stays on screen while the pen moves.
 
     def paint(values: Values) -> Slots:
         at_stand = is_on(values, "stand")
@@ -55,12 +58,12 @@ def draw_scene(visitor: Visitor) -> Scene:
             model, name, about = second_model(visitor)
             slots["second-prediction"] = answer_card(model, seen, f"<b>{name}</b>: {escape(about)}")
         if slate.corrections:
-            slots["learned"] = what_changed(slate.corrections[-1])
+            slots["learned"] = learned(slate.corrections[-1])
         return slots
 
     def pace() -> float | None:
         if is_on(visitor.choices, "stand"):
-            return 1 if slate.drawing.strokes or slate.corrections else None
+            return None if slate.is_clean else 1
         return second_model_pace(visitor) if is_on(visitor.choices, "more") else None
 
     return Scene(paint, _actions(visitor), pace)
@@ -74,8 +77,7 @@ def _pad(drawing: Drawing, values: Values) -> str:
     frame = "<span>The image’s frame</span>" * (not (how.crop and how.centre))
     buttons += [
         button("example", "Show me a test digit", icon="casino"),
-        '<button class="button" data-browse=".st-key-photo input">'
-        '<span aria-hidden="true" data-icon="photo_camera"></span>Read a photo</button>',
+        button("_photo", "Read a photo", icon="photo_camera", more=f'data-browse="{UPLOADER}"'),
     ]
     return (
         f'<div class="pad">{canvas(drawing, pen=FINE_PEN)}{frame}</div>{row(*buttons, kind="fill")}'
