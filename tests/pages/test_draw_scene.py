@@ -117,7 +117,7 @@ def test_why_opens_on_pixels_and_says_when_they_disagree():
     assert "each pixel times" in why(tab) and "It agrees" in why(tab)
     assert "hatching" not in why(tab) and "What is the hatching?" in why(tab, model="edges")
     tab.do("correct", "0 6")
-    assert "but the model above reads 6" in why(tab) and "score 0 − " in why(tab)
+    assert "but the main answer is 6" in why(tab) and "score 0 − " in why(tab)
     assert "score 6 − " in why(tab, model="edges")
 
 

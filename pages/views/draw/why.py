@@ -3,6 +3,7 @@
 from pages.live.channel import Scene, Slots, Values
 from pages.state.visitor import Visitor
 from pages.views.draw.reading import (
+    NOT_SURE,
     NamedModel,
     digit_read,
     is_on,
@@ -68,22 +69,21 @@ def _why(visitor: Visitor, values: Values) -> str:
 
 
 def _whose_answer(model: Model, best: Model, image: Bytes, subject: str) -> str:
-    """Says how the sums below relate to the answer above, which may be another model's."""
+    """Says how the sums below relate to the main answer, which may be another model's."""
     shares, p = best.shares(image[None])[0], model.predict_proba(image[None])[0]
     answer, pick = digit_read(shares), str(p.argmax())
     if model is best:
-        text = f"{subject} gave the answer above. It looks at which way the ink’s edges run."
+        text = f"{subject} gave the main answer. It looks at which way the ink’s edges run."
         if shares[-1] >= 0.005:
             text += f" These sums compare digits alone; “not a digit” takes {shares[-1]:.0%}."
         return markup.note(text)
     text = f"{subject} gives {pick} a share of {p.max():.0%}"
     if pick == answer:
-        return markup.note(f"{text}. It agrees with the answer above, which comes from edges.")
-    above = "is not sure" if answer == "?" else f"reads {answer}"
-    warning = f"{text}, but the model above {above}. These sums explain the {pick}: "
-    return (
-        f'<div class="differs">{markup.note(warning + "Edges × weights explains that one.")}</div>'
-    )
+        return markup.note(f"{text}. It agrees with the main answer, which comes from edges.")
+    main = f"“{NOT_SURE}”" if answer == "?" else answer
+    text += f", but the main answer is {main}. These sums explain the {pick}."
+    text += f" For the main answer, choose {TITLES['edges']}."
+    return f'<div class="differs">{markup.note(text)}</div>'
 
 
 def _weights(model: Model, subject: str) -> str:
