@@ -62,8 +62,11 @@ def reading_choices(file: OwnFile) -> None:
             chosen, listable = getattr(reading, part), set(options)
             shown = [name for name in chosen if name in listable]
             unseen = tuple(name for name in chosen if name not in listable)
-            place.multiselect(title, options, placeholder="None", **showing(part, shown, unseen))
-    for place, (part, (title, names)) in zip(st.columns(4), LAYOUT.items(), strict=True):
+            place.multiselect(
+                title, options, placeholder="None", wrap=True, **showing(part, shown, unseen)
+            )
+    places = st.container(key="file-layout").columns(len(LAYOUT))
+    for place, (part, (title, names)) in zip(places, LAYOUT.items(), strict=True):
         value = getattr(reading, part)
         if value is not None or result.problem:
             place.selectbox(

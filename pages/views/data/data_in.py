@@ -1,4 +1,4 @@
-"""Data in: choose a built-in table or upload files, see how they were read, and train."""
+"""Learn from data: choose a built-in table or upload files, see how they were read, and train."""
 
 from dataclasses import replace
 from html import escape
@@ -10,7 +10,7 @@ from streamlit.typing import UploadedFile
 from pages.state.own_data import OwnData, OwnFile
 from pages.state.visitor import Visitor
 from pages.views.data.choices import reading_choices
-from pages.views.data.upload import uploader
+from pages.views.data.upload import note_list, uploader
 from pages.widgets.text import plain, refuse
 from softmax_core.data.built_in import BUILT_IN, built_in
 from softmax_core.data.dataset import Dataset
@@ -43,21 +43,19 @@ def preview(dataset: Dataset, label: str | None) -> str:
         ]
         marked = f"<mark>Label{f': {escape(label)}' if label else ''}</mark>"
         view = markup.table([marked, *map(escape, head.columns)], rows, "Preview")
+    is_one_each = len(dataset.labels) == len(dataset.test_labels) == len(labels)  # tested on itself
     counts = {
-        "Rows": len(dataset.labels) + len(dataset.test_labels),
+        "Rows": len(dataset.labels) + (0 if is_one_each else len(dataset.test_labels)),
         "Pixels" if dataset.has_images else "Columns": dataset.inputs[:1].size,
         "Classes": len(dataset.class_names),
     }
-    repeats = (
-        "Validation rows that also appear among the training rows: "
-        f"{validation_repeats(dataset, Settings()):,}."
-    )
-    notes = "".join(f"<li>{escape(note)}</li>" for note in (*dataset.notes, repeats))
-    return (
-        markup.figures({name: f"{count:,}" for name, count in counts.items()})
-        + view
-        + f'<ul class="notes">{notes}</ul>'
-    )
+    return markup.figures({name: f"{count:,}" for name, count in counts.items()}) + view
+
+
+def dataset_notes(dataset: Dataset) -> str:
+    repeats = validation_repeats(dataset, Settings())
+    last = f"Validation rows that also appear among the training rows: {repeats:,}."
+    return note_list([*dataset.notes, last])
 
 
 def choose_source(visitor: Visitor) -> None:
@@ -136,3 +134,5 @@ def bring_in(visitor: Visitor) -> None:
                 visitor.settings = replace(visitor.settings, features="shapes")
         visitor.train(visitor.settings)
         st.switch_page("pages/train_page.py")
+    if dataset:
+        left.html(dataset_notes(dataset))

@@ -1,7 +1,8 @@
 """An uploader that hands its files over once and is then empty, so that it never shows a file
 that the server has refused or lost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from html import escape
 from typing import TypeVar
 
 import streamlit as st
@@ -49,3 +50,8 @@ def uploader(
     if key in data.refusals:
         refuse(data.refusals[key])
     return key in data.refusals
+
+
+def note_list(notes: Iterable[str]) -> str:
+    """What was done with a file."""
+    return f'<ul class="notes">{"".join(f"<li>{escape(note)}</li>" for note in notes)}</ul>'
