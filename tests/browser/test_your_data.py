@@ -40,7 +40,7 @@ def test_a_table_goes_in_and_its_results_come_out(visit):
     go_to(page, "Compare")
     expect(page.locator(".st-key-sweep-weights")).to_contain_text("<img src=x>")
     go_to(page, "Draw")
-    expect(page.get_by_text("Draw uses only digit models")).to_be_visible()
+    expect(page.get_by_text("Draw a digit")).to_be_visible()
 
     go_to(page, "Your data")
     expect(page.get_by_text("Label column")).to_be_visible()
@@ -91,6 +91,7 @@ def test_guesses_can_be_changed_and_files_replaced(visit):
 
     upload(page, folders(2, 1).getvalue(), "symbols.zip")
     expect(page.get_by_alt_text("A training image")).to_have_count(2)
+    page.wait_for_function("JSON.stringify(sessionStorage).includes('symbols.zip')")
     page.reload()
     expect(page.get_by_text("could not be restored: symbols.zip")).to_be_visible()
     upload(page, folders(2, 1).getvalue(), "symbols.zip")
