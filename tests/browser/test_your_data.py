@@ -59,7 +59,7 @@ def test_a_table_goes_in_and_its_results_come_out(visit):
     expect(page.get_by_text("Opened a model")).to_contain_text("<b>x</b>")
     upload(page, model[:99], "cut.npz")
     expect(page.get_by_text("damaged")).to_be_visible()
-    expect(page.get_by_text("for the opened model to predict")).to_be_visible()
+    expect(page.get_by_text("for the opened model to predict")).to_have_count(1)
     upload(page, "<img src=x>,:smile:\n0.3,a\n1.3,b\n", which=1)
     expect(page.get_by_role("table")).to_contain_text(re.compile(r"Prediction.*<b>x</b>.*%"))
     rows = downloaded(page, "Predictions (CSV)").decode().splitlines()
