@@ -14,8 +14,8 @@ def photograph(strokes, rng, paper="plain", size=(1200, 900), share=None, margin
     """A JPEG file in which the ink spans `share` of the height. No strokes give a blank page."""
     width, height = size
     tint = (35, 50, 45) if paper == "blackboard" else 255 - rng.uniform(0, 1, 3) * (20, 25, 60)
-    sheet = Image.new("RGB", size, tuple(int(value) for value in tint))
-    draw = ImageDraw.Draw(sheet)
+    page = Image.new("RGB", size, tuple(int(value) for value in tint))
+    draw = ImageDraw.Draw(page)
     span = height * (share or rng.uniform(0.15, 0.7))
     gap, tilt = min(span * rng.uniform(0.3, 1.1), height / 3), rng.normal(0, 0.04)
     if paper in ("ruled", "squared"):
@@ -51,7 +51,7 @@ def photograph(strokes, rng, paper="plain", size=(1200, 900), share=None, margin
     along = (np.cos(turn) * (x / width - 0.5) + np.sin(turn) * (y / height - 0.5)).astype("f")
     shadow = 0.5 + 0.5 * np.tanh((along - rng.uniform(-0.3, 0.3)) / rng.uniform(0.01, 0.2))
     light = rng.uniform(0.7, 1) * (1 - rng.uniform(0, 0.5) * shadow)
-    pixels = np.asarray(sheet.filter(ImageFilter.GaussianBlur(height / 1000))) * light[..., None]
+    pixels = np.asarray(page.filter(ImageFilter.GaussianBlur(height / 1000))) * light[..., None]
     pixels += rng.standard_normal((height, width, 1), "f") * rng.uniform(1, 5)
     file = io.BytesIO()
     Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(file, "JPEG", quality=85)
@@ -65,12 +65,12 @@ def cropped_scan(strokes, rng):
     low, extent = points.min(axis=0), np.ptp(points, axis=0)
     span = rng.choice([40, 100, 250, 600])
     scale, pen = 2 * span / extent.max(), max(3, round(2 * span * rng.uniform(0.02, 0.12)))
-    sheet = Image.new("L", tuple((extent * scale + 4 * pen + 40).astype(int).tolist()))
+    page = Image.new("L", tuple((extent * scale + 4 * pen + 40).astype(int).tolist()))
     for stroke in strokes:
         path = (np.asarray(stroke) - low) * scale + 2 * pen + 20
-        ImageDraw.Draw(sheet).line(path.ravel().tolist(), fill=255, width=pen, joint="curve")
-    box = np.array(sheet.getbbox()) + rng.choice([0, 0, 2, 6]) * np.array([-1, -1, 1, 1])
-    cover = np.asarray(sheet.crop(tuple(box)).reduce(2)) / 255
+        ImageDraw.Draw(page).line(path.ravel().tolist(), fill=255, width=pen, joint="curve")
+    box = np.array(page.getbbox()) + rng.choice([0, 0, 2, 6]) * np.array([-1, -1, 1, 1])
+    cover = np.asarray(page.crop(tuple(box)).reduce(2)) / 255
     paper, ink = rng.uniform(200, 255), rng.uniform(0, 120)
     pixels = paper + (ink - paper) * cover + rng.normal(0, 2, cover.shape)
     file = io.BytesIO()

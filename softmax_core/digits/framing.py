@@ -26,6 +26,8 @@ def framed(ink: Floats, middle: Floats | None = None) -> Bytes:
         corner = SIDE * FINE / 2 + FINE / 2 - np.array(ndimage.center_of_mass(ink))[::-1]
     else:
         corner = middle * FINE - np.array(ink.shape[::-1]) / 2
-    sheet = Image.new("L", (SIDE * FINE, SIDE * FINE))
-    sheet.paste(Image.fromarray((255 * ink).astype(np.uint8)), (round(corner[0]), round(corner[1])))
-    return np.asarray(sheet.reduce(FINE))
+    canvas = Image.new("L", (SIDE * FINE, SIDE * FINE))
+    canvas.paste(
+        Image.fromarray((255 * ink).astype(np.uint8)), (round(corner[0]), round(corner[1]))
+    )
+    return np.asarray(canvas.reduce(FINE))

@@ -81,7 +81,8 @@ def mask_to_image(mask: Mask) -> Bytes:
     return framed(_with_mnist_pen(mask[window]))
 
 
-def _pieces(source: Source) -> Pieces | None:
+def photo_to_pieces(source: Source) -> Pieces | None:
+    """None for a blank page."""
     grey = open_grey(source)
     if len(grey) > 2.8 * grey.shape[1]:  # A cropped 1 leaves little paper, and only at its sides.
         columns = grey.mean(axis=0)
@@ -119,13 +120,13 @@ def _thickest(ink: Mask) -> float:
 
 def photo_to_image(source: Source) -> Bytes | None:
     """The strongest mark, or None for a blank page."""
-    pieces = _pieces(source)
+    pieces = photo_to_pieces(source)
     return None if pieces is None else mask_to_image(pieces.mask(pieces.strongest_mark()))
 
 
 def photo_to_marks(source: Source) -> list[Mask]:
     """The unbroken marks in the strongest one's row, as masks of one size."""
-    pieces = _pieces(source)
+    pieces = photo_to_pieces(source)
     if pieces is None:
         return []
     row = pieces.mask(pieces.row())

@@ -25,7 +25,7 @@ class Normalisation:
     canvas: float = 280
 
 
-def _as_arrays(strokes: Iterable[ArrayLike]) -> list[Floats]:
+def checked_strokes(strokes: Iterable[ArrayLike]) -> list[Floats]:
     problem = "Strokes must be a list of strokes, each a list of finite (x, y) points."
     try:
         arrays = [np.asarray(stroke, dtype=float) for stroke in strokes]
@@ -53,7 +53,7 @@ def _without_strays(strokes: list[Floats]) -> list[Floats]:
 
 def clean_strokes(strokes: Iterable[ArrayLike]) -> list[Floats]:
     """Checked, and without empty strokes, dots and small marks far from the rest."""
-    arrays = _as_arrays(strokes)
+    arrays = checked_strokes(strokes)
     return _without_strays(arrays) if arrays else []
 
 

@@ -14,9 +14,9 @@ from softmax_core.arrays import Bytes, Floats
 from softmax_core.digits.features import SIDE
 from softmax_core.digits.framing import FINE, thickened
 from softmax_core.digits.paper import FAINTEST_INK
-from softmax_core.digits.photos import MOST_MEGABYTES, _pieces, open_grey
+from softmax_core.digits.photos import MOST_MEGABYTES, open_grey, photo_to_pieces
 from softmax_core.digits.pieces import Mask, Pieces
-from softmax_core.digits.strokes import _as_arrays
+from softmax_core.digits.strokes import checked_strokes
 from softmax_core.files import Source, read_bytes
 
 BOX, PEN = 25 * FINE, 6  # in fine pixels: larger and thinner than a digit, for the sake of detail
@@ -32,7 +32,7 @@ def symbol_image(example: Example) -> Bytes | None:
 
 
 def strokes_to_symbol(strokes: Iterable[ArrayLike]) -> Bytes | None:
-    arrays = _as_arrays(strokes)
+    arrays = checked_strokes(strokes)
     if not arrays:
         return None
     points = np.vstack(arrays)
@@ -58,7 +58,7 @@ def picture_to_symbol(source: Source) -> Bytes | None:
         if image.max() > 127 and not _rim(image).any():
             return image
     ink = _on_flat_paper(grey)
-    if ink is None and (pieces := _pieces(io.BytesIO(content))):
+    if ink is None and (pieces := photo_to_pieces(io.BytesIO(content))):
         ink = _in_photo(pieces)
     return _framed(_with_our_pen(ink)) if ink is not None and ink.any() else None
 
@@ -112,6 +112,8 @@ def _with_our_pen(ink: Mask) -> Floats:
 def _framed(ink: Floats) -> Bytes:
     """Centred by its box, so that no piece is cut off."""
     picture = Image.fromarray((255 * ink).astype(np.uint8))
-    sheet = Image.new("L", (SIDE * FINE, SIDE * FINE))
-    sheet.paste(picture, ((sheet.width - picture.width) // 2, (sheet.height - picture.height) // 2))
-    return np.asarray(sheet.reduce(FINE))
+    canvas = Image.new("L", (SIDE * FINE, SIDE * FINE))
+    canvas.paste(
+        picture, ((canvas.width - picture.width) // 2, (canvas.height - picture.height) // 2)
+    )
+    return np.asarray(canvas.reduce(FINE))
