@@ -7,7 +7,7 @@ from softmax_core.arrays import Floats
 from softmax_core.digits.ruling import printed_lines
 
 WIDEST_STROKE = 0.25  # of the picture
-FAINTEST_INK, FAINTEST_CHALK = 0.08, 0.14
+FAINTEST_INK, FAINTEST_CHALK = 0.08, 0.04
 
 
 def ink_on_paper(grey: Floats, cropped: bool = False) -> tuple[Floats, float]:
@@ -49,10 +49,10 @@ def _paper(grey: Floats, cropped: bool) -> Floats:
 def _ink_is_light(grey: Floats) -> bool:
     """Paper is what most of a neighbourhood looks like, and ink is what departs from it."""
     fine = grey[:: 1 + len(grey) // 400, :: 1 + grey.shape[1] // 400]
-    brightest_sheet = ndimage.minimum_filter(
+    brightest_patch = ndimage.minimum_filter(
         fine, int(WIDEST_STROKE * max(fine.shape)) | 1, mode="constant"
     ).max()
-    if brightest_sheet > min(0.7, max(0.35, 1.7 * np.percentile(fine, 10))):
+    if brightest_patch > min(0.7, max(0.35, 1.7 * np.percentile(fine, 10))):
         return False  # white paper, or paper on a dark desk
     step = max(1, max(fine.shape) // 30)
     coarse = ndimage.median_filter(fine[::step, ::step], 15, mode="nearest")

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from softmax_core.arrays import Floats, Ints
+from softmax_core.digits.grouping import SLANTS
 
 Mask = NDArray[np.bool_]
 
@@ -96,13 +97,22 @@ def thin_cuts(mask: Mask) -> list[tuple[Mask, Mask]]:
     """The ways to cut a wide mark, where its ink is thin, into two parts of a digit's size."""
     ink = mask[ndimage.find_objects(mask.astype(np.uint8))[0]]
     height, width = ink.shape
-    if not 0.9 * height < width < 7 * height:
+    if not 0.7 * height < width < 7 * height:
         return []
-    thickness = ndimage.gaussian_filter1d(ink.sum(axis=0, dtype=float), height / 40)
+    (y, x), cuts = np.indices(ink.shape), list[tuple[Mask, Mask]]()
+    for slant in SLANTS:
+        along = np.rint(x + slant * y).astype(int)
+        along -= along[ink].min()
+        cuts += [(ink & (along < at), ink & (along >= at)) for at in _thin(along[ink], height)]
+    return [cut for cut in cuts if all(half.any(axis=1).mean() > 0.5 for half in cut)]
+
+
+def _thin(along: Ints, height: int) -> Ints:
+    """The places, away from the ends, at which the fewest of the ink's pixels lie."""
+    thickness = ndimage.gaussian_filter1d(np.bincount(along).astype(float), height / 40)
     thinnest = np.flatnonzero(thickness == ndimage.minimum_filter1d(thickness, 1 + height // 5))
     spaced = thinnest[np.diff(thinnest, prepend=-height) > height / 20]
-    cuts = [(ink[:, :x], ink[:, x:]) for x in spaced if 0.25 * height < x < width - 0.25 * height]
-    return [cut for cut in cuts if all(half.any(axis=1).mean() > 0.5 for half in cut)]
+    return spaced[(spaced > 0.2 * height) & (spaced < len(thickness) - 0.2 * height)]
 
 
 def _wobble(labels: Ints) -> Floats:

@@ -17,7 +17,7 @@ from softmax_core.files import Source
 
 MOST_DIGITS = 6
 SKETCH = 40  # marks: with more, ink is one drawing and no row of digits
-SURE_ABOVE = 0.5
+SURE_ABOVE, CLEAR_ABOVE = 0.5, 0.9
 Digit = TypeVar("Digit")
 Shares = Callable[[Bytes], Floats]  # from images to the share of each digit, then of "not a digit"
 
@@ -53,7 +53,9 @@ def digits_in_photo(source: Source, shares: Shares) -> list[Bytes]:
 
     marks = [np.argwhere(mask)[:, ::-1].astype(float) for mask in masks]
     groups = _groups(marks, lambda group: mask_to_image(joined(group)), shares)
-    digits = [part for g in groups for part in _untangled(joined(g), shares) or [joined(g)]]
+    # A doubtful mark is more likely two digits if it stands in a row than if it stands alone.
+    sure = CLEAR_ABOVE if len(groups) > 1 else SURE_ABOVE
+    digits = [part for g in groups for part in _untangled(joined(g), shares, sure) or [joined(g)]]
     return _within_limit([mask_to_image(digit) for digit in digits])
 
 
@@ -63,7 +65,7 @@ def _groups(marks: list[Floats], image: Callable[[Group], Bytes], shares: Shares
     return group_marks(marks, lambda groups: _sureness(map(image, groups), shares))
 
 
-def _untangled(mask: Mask, shares: Shares, sure: float = SURE_ABOVE) -> list[Mask]:
+def _untangled(mask: Mask, shares: Shares, sure: float) -> list[Mask]:
     """Digits that touch, cut apart where their ink is thin; none unless each is clearly a digit."""
     if _sureness([mask_to_image(mask)], shares)[0] > sure:
         return [mask]
@@ -71,7 +73,7 @@ def _untangled(mask: Mask, shares: Shares, sure: float = SURE_ABOVE) -> list[Mas
         return []
     halves = _sureness((mask_to_image(half) for cut in cuts for half in cut), shares)
     best = cuts[int(halves.reshape(-1, 2).sum(axis=1).argmax())]
-    left, right = (_untangled(half, shares, 0.9) for half in best)
+    left, right = (_untangled(half, shares, CLEAR_ABOVE) for half in best)
     return left + right if left and right else []
 
 

@@ -48,3 +48,13 @@ def test_a_damaged_exif_tag_spoils_neither_the_picture_nor_its_turn(kind):
             damaged[damaged.index(tag) + 3] = value_type
             sideways.save(file := io.BytesIO(), kind, exif=bytes(damaged))
             assert model.read_image(file).argmax() == 2
+
+
+def test_faint_chalk_is_read_and_a_faint_line_down_the_board_is_not():
+    board = Image.new("L", (600, 450), 30)
+    ImageDraw.Draw(board).line((100, 0, 130, 450), 62, 3)
+    board.save(blank := io.BytesIO(), "PNG")
+    assert model.read_image(blank) is None
+    ImageDraw.Draw(board).line((280, 120, 420, 120, 330, 340), 62, 8)
+    board.save(written := io.BytesIO(), "PNG")
+    assert model.read_number(written) == "7"

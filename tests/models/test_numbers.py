@@ -84,3 +84,9 @@ def test_a_photo_of_several_digits_is_a_number_and_no_digit(paper):
 
 def test_digits_that_touch_in_a_photo_are_cut_apart():
     assert model.read_number(photograph(row("20", 120), np.random.default_rng(0))) == "20"
+
+
+@pytest.mark.parametrize("number", ["20", "96", "508"])
+def test_touching_digits_that_lean_are_cut_along_their_slant(number):
+    leaning = [stroke @ [[1, 0], [-0.4, 1]] for stroke in row(number, 120)]
+    assert model.read_number(photograph(leaning, np.random.default_rng(0))) == number
