@@ -73,6 +73,12 @@ class Visitor:
     def show(self, entry: Entry) -> None:
         self.runs.current, self.settings, self.exploring = entry, entry.watch.settings, False
 
+    def remove_file(self) -> None:
+        """Its runs stay in the list, but Train no longer stands ready to train on it."""
+        self.data.remove_file()
+        if self.settings.data not in BUILT_IN:
+            self.show(self.runs.entries[0])
+
     def task(self, purpose: str, key: Hashable, start: Callable[[], Task[Value]]) -> Task[Value]:
         """The visitor's one task for that purpose. A new `key` replaces it."""
         kept = self.tasks.get(purpose)

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -165,3 +166,13 @@ def test_back_to_a_link_whose_upload_is_gone_is_no_failure(caplog):
     tab = Tab(train_scene)
     tab.back_to("data=file-0123456789ab-4")
     assert not caplog.text and "data=file-" in tab.visitor.address()
+
+
+def test_train_moves_off_a_removed_file_and_keeps_its_run():
+    tab = Tab(train_scene)
+    tab.visitor.data.upload = mine = replace(built_in("iris"), key="file-0123456789ab")
+    tab.visitor.train(Settings(data=mine.key))
+    tab.wait_for("Finished.*Iris")
+    tab.visitor.remove_file()
+    assert "MNIST" in tab.do("train")["run-status"]
+    assert tab.visitor.runs.entries[1].watch.dataset is mine

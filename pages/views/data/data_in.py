@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from pages.state.own_data import OwnData, OwnFile
+from pages.state.own_data import OwnFile
 from pages.state.visitor import Visitor
 from pages.views.data.choices import reading_choices
 from pages.views.data.upload import note_list, uploader
@@ -90,10 +90,10 @@ def choose_source(visitor: Visitor) -> None:
     )
 
 
-def show_file(data: OwnData, file: OwnFile) -> None:
+def show_file(visitor: Visitor, file: OwnFile) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(', '.join(file.names))}**")
-        st.button("Remove", icon=":material/close:", type="tertiary", on_click=data.remove_file)
+        st.button("Remove", icon=":material/close:", type="tertiary", on_click=visitor.remove_file)
     with st.container(), st.spinner("Reading…"):
         problem = file.read().problem
     if problem:
@@ -112,7 +112,7 @@ def bring_in(visitor: Visitor) -> None:
     own = data.file if data.source == "upload" else None
     with right:
         if own:
-            show_file(data, own)
+            show_file(visitor, own)
         dataset = own.dataset if own else built_in(str(data.source))
         if dataset:
             st.html(preview(dataset, own.read().reading.label if own else None))
