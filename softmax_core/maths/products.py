@@ -12,7 +12,7 @@ import numpy as np
 from softmax_core.arrays import Floats
 
 SMALL_PRODUCT = 1_000_000
-FEWEST_TILE_ROWS = 64
+FEWEST_TILE_ROWS = 16
 # Added to residuals, so that none is a subnormal float32: those slow a processor a hundredfold.
 NEGLIGIBLE = 1e-25
 

@@ -26,9 +26,10 @@ def test_softmax_matches_scipy(scale):
 
 
 @pytest.mark.parametrize("m", [0, 1, 119, 120, 1000])
-def test_tiled_products_match_plain_ones(m):
+@pytest.mark.parametrize(("n", "classes"), [(784, 10), (2500, 3), (3000, 12)])
+def test_tiled_products_match_plain_ones(m, n, classes):
     rng = np.random.default_rng(m)
-    X, A, R = rng.normal(size=(m, 784)), rng.normal(size=(784, 10)), rng.normal(size=(m, 10))
+    X, A, R = (rng.normal(size=shape) for shape in ((m, n), (n, classes), (m, classes)))
     np.testing.assert_allclose(dot(X, A), X @ A, atol=1e-10)
     np.testing.assert_allclose(outer_sum(R, X), R.T @ X, atol=1e-10)
 
