@@ -3,6 +3,7 @@
 import asyncio
 import io
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -59,6 +60,7 @@ DRAGS = {
         (0.85, 0.15),
         False,
     ),
+    "Teach's pen": ("teach", "canvas", (0.2, 0.2), (0.8, 0.8), False),
     "Start here's pen": (
         "lessons?lesson=start&stage=loss",
         "canvas",
@@ -181,7 +183,7 @@ def pages(page):
     adding = []
     for k, digit in enumerate((2, 3, 5, 6, 9)):
         draw(page, DRAWINGS[digit])
-        bar = page.locator(f"[name=add-{k % 3}]")
+        bar = page.locator(f".symbol-bar[name=add-{k % 3}]")
         adding.append(answer_time(page, bar.click, ".symbol-cards"))
     print_row(
         "Teach: adding an example, median and worst",
@@ -190,6 +192,8 @@ def pages(page):
     row("Open Draw", lambda: go_to(page, "Draw"), "Draw a digit")
     row("Show me a test digit", button(page, "Show me").click, "Test digit ")
     row("Clear", button(page, "Clear").click, "Draw a digit")
+    draw(page, DRAWINGS[1])
+    row("A correction", page.locator(".st-key-prediction button").nth(7).click, "Learned")
 
 
 def library():
@@ -206,6 +210,7 @@ def library():
 
 if __name__ == "__main__":
     print(hardware())
+    warnings.simplefilter("ignore")  # `lbfgs` runs out of iterations, as it does on the page.
     with chromium() as browser:
         page, began = browser.new_page(viewport=LAPTOP), time.perf_counter()
         with server() as app:
@@ -221,6 +226,7 @@ if __name__ == "__main__":
             print_header("Pen", "Median (ms)", "95th percentile", "After pen-up, median", "Worst")
             for name, where in (("Mouse", page), ("Touch", phone)):
                 where.goto(f"{app.url}/draw")
+                button(where, "Clear").click()
                 during, final = pen_latencies(where, touch=where is phone)
                 print_row(
                     name,
@@ -229,6 +235,14 @@ if __name__ == "__main__":
                         for ms in (*np.percentile(during, [50, 95]), np.median(final), max(final))
                     ),
                 )
+            for k, digit in enumerate((2, 3, 5, 6, 9)):
+                draw(
+                    page, [np.array(stroke) * 0.4 + (80 * k - 10, 80) for stroke in DRAWINGS[digit]]
+                )
+            waits = drag_latencies(page, page.locator("canvas"), (0.9, 0.35), (0.88, 0.6))
+            print_row(
+                "Mouse, on a sixth digit", *(f"{ms:.0f}" for ms in np.percentile(waits, [50, 95]))
+            )
             drags(browser, app.url)
             watching(page, app.url)
             print(f"\nServer memory after training: {memory // 10**6} MB")

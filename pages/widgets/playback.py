@@ -13,7 +13,7 @@ from pages.widgets.text import summary
 from softmax_core.runs.split import split_sizes
 
 # Between frames. A fit on the browser's machine loses the time that they take to draw.
-REPLAY_SECONDS, LIVE_SECONDS, SLOWEST_SECONDS = 0.03, 0.25, 5.0
+REPLAY_SECONDS, QUICKEST_SECONDS, LIVE_SECONDS, SLOWEST_SECONDS = 0.03, 0.06, 0.3, 5.0
 SHARED_FRAMES_A_SECOND = 50  # among all who watch one fit
 ENDINGS = {
     "converged": "converged after {iterations}",
@@ -48,9 +48,12 @@ def pace(watch: Watch) -> float | None:
     sight = watch.look()
     if not sight.moving:
         return None
-    # Frames come fastest at the start, where most happens.
-    so_far = sight.run.last.seconds if sight.run else 0
-    seconds = REPLAY_SECONDS if sight.state == "paused" else min(0.06 + so_far / 4, LIVE_SECONDS)
+    seconds = REPLAY_SECONDS
+    if sight.state != "paused" and (last := sight.run and sight.run.last):
+        # Frames come fastest at the start, where most happens, and when the end is near.
+        left = 0 if sight.settings.solver == "auto" else sight.settings.iterations - last.iteration
+        to_come = left * last.seconds / max(1, last.iteration)
+        seconds = min(QUICKEST_SECONDS + min(last.seconds / 2, to_come), LIVE_SECONDS)
     return task_pace(sight.progress, seconds) or REPLAY_SECONDS
 
 
