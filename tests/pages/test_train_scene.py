@@ -88,6 +88,7 @@ def test_a_reload_says_what_it_could_not_restore():
 
 def test_the_last_ten_runs_have_ten_colours():
     tab = Tab(train_scene, address="data=iris")
+    wait_until(lambda: tab.visitor.watch.look().run)
     for iterations in range(1, 13):
         tab.do("iterations", str(iterations))
         tab.do("train")
