@@ -12,6 +12,7 @@ from starlette.routing import Route
 
 from pages.live.address import address_to_share, announce
 from pages.live.channel import answer
+from pages.live.memory import share_one_heap
 from pages.live.server import (
     deep_link_routes,
     never_look_up_addresses,
@@ -82,6 +83,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     os._exit(0)  # Nothing needs saving, and an orderly exit takes seconds and upsets running fits.
 
 
+share_one_heap()
 never_look_up_addresses()
 send_without_delay()
 routes = [

@@ -17,6 +17,7 @@ from streamlit.runtime.state import SessionState
 from streamlit.typing import UploadedFile
 
 CHECK_SECONDS = 5
+M_ARENA_MAX = -8  # from malloc.h
 
 _uploaders: dict[str, Any] = {}  # the sessions that have uploaded something, by id
 
@@ -24,8 +25,17 @@ _uploaders: dict[str, Any] = {}  # the sessions that have uploaded something, by
 def release_memory() -> None:
     """Allocators keep what is freed, unless they are told otherwise."""
     pa.default_memory_pool().release_unused()
-    with suppress(OSError, AttributeError, TypeError):  # Only glibc has this, and needs it.
-        ctypes.CDLL(None).malloc_trim(0)
+    _tell_glibc("malloc_trim", 0)
+
+
+def share_one_heap() -> None:
+    """glibc would give threads up to eight heaps a core, and can trim only the first one's end."""
+    _tell_glibc("mallopt", M_ARENA_MAX, 1)
+
+
+def _tell_glibc(function: str, *arguments: int) -> None:
+    with suppress(OSError, AttributeError, TypeError):  # Other allocators have no such need.
+        getattr(ctypes.CDLL(None), function)(*arguments)
 
 
 def discard(files: list[UploadedFile]) -> None:
