@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -66,17 +66,13 @@ def rows_of(inputs: Inputs, rows: Ints) -> Inputs:
     return inputs[rows] if isinstance(inputs, np.ndarray) else inputs.iloc[rows]
 
 
-def count_repeats(seen: Inputs, unseen: Inputs) -> int:
-    """How many rows of `unseen` also stand in `seen`."""
+def row_hashes(inputs: Inputs) -> Ints:
+    """Equal for equal rows."""
+    if isinstance(inputs, np.ndarray):
+        return np.array([hash(image.tobytes()) for image in inputs])
+    from pandas.util import hash_pandas_object
 
-    def hashes(inputs: Inputs) -> Any:
-        if isinstance(inputs, np.ndarray):
-            return [hash(image.tobytes()) for image in inputs]
-        from pandas.util import hash_pandas_object
-
-        return hash_pandas_object(inputs, index=False)
-
-    return int(np.isin(hashes(unseen), hashes(seen)).sum())
+    return np.asarray(hash_pandas_object(inputs, index=False))
 
 
 def even_shuffle(labels: Ints) -> Ints:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from softmax_core.arrays import Ints
-from softmax_core.data.dataset import TEST_SHARE, Dataset, count_repeats, even_shuffle, rows_of
+from softmax_core.data.dataset import TEST_SHARE, Dataset, even_shuffle, row_hashes, rows_of
 from softmax_core.data.formats import Upload, open_upload
 from softmax_core.data.grid import Grid, read_grid
 from softmax_core.data.idx import parse_idx
@@ -119,7 +119,7 @@ def _with_test_split(key: str, inputs: Inputs, labels: ArrayLike) -> Dataset:
 def _described(dataset: Dataset) -> Dataset:
     if dataset.has_images:
         check_limit(len(dataset.labels), MOST_IMAGES, "training images")
-    repeats = count_repeats(dataset.inputs, dataset.test_inputs)
+    repeats = int(np.isin(row_hashes(dataset.test_inputs), row_hashes(dataset.inputs)).sum())
     note = f"Test rows that also appear among the training rows: {repeats:,}."
     flattering = " They flatter the test accuracy." * bool(repeats)
     return replace(dataset, digits=shows_digits(dataset), notes=(*dataset.notes, note + flattering))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from softmax_core.arrays import Floats, Ints
-from softmax_core.data.dataset import Dataset, count_repeats, rows_of
+from softmax_core.data.dataset import Dataset, row_hashes
 from softmax_core.data.encoding import TableEncoding, fit_encoding
 from softmax_core.digits.features import ImageFeatures
 from softmax_core.maths.objective import Rows, in_working_precision
@@ -70,8 +70,8 @@ def split_rows(dataset: Dataset, settings: Settings) -> tuple[Ints, Ints]:
 
 def validation_repeats(dataset: Dataset, settings: Settings) -> int:
     """How many validation rows also appear among the training rows."""
-    training, validation = (rows_of(dataset.inputs, rows) for rows in split_rows(dataset, settings))
-    return count_repeats(training, validation)
+    hashes, (training, validation) = row_hashes(dataset.inputs), split_rows(dataset, settings)
+    return int(np.isin(hashes[validation], hashes[training]).sum())
 
 
 def split(dataset: Dataset, settings: Settings) -> Split:
