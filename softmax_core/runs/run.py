@@ -19,7 +19,7 @@ from softmax_core.models.model import Model
 from softmax_core.pictures import markup
 from softmax_core.pictures.curves import curves, run_figures
 from softmax_core.pictures.standalone import with_styles
-from softmax_core.pictures.weight_tiles import hidden_units, weights_view
+from softmax_core.pictures.weights import centred
 from softmax_core.runs.settings import Settings, differences
 from softmax_core.solvers.driver import Outcome
 from softmax_core.solvers.snapshot import Snapshot
@@ -75,24 +75,16 @@ class Run:
         return float(np.mean(self.test_probabilities().argmax(axis=1) == self.dataset.test_labels))
 
     @property
-    def feature_names(self) -> list[str] | None:
-        """Of a table's columns; None for images."""
-        return self.features.feature_names if isinstance(self.features, TableEncoding) else None
-
-    @property
     def class_means(self) -> Floats | None:
         return self.dataset.class_means if self.dataset.has_images else None
 
     def centred(self) -> Self:
         """The same model, with its last weights shifted to sum to zero over the classes."""
-        last = replace(self.last, params=self.last.params - self.last.params.mean(axis=0))
+        last = replace(self.last, params=centred(self.last.params))
         return replace(self, snapshots=(*self.snapshots[:-1], last))
 
     def weights_html(self, captions: Sequence[str] = ()) -> str:
-        if hidden := self.model.hidden:
-            return hidden_units(hidden.W)
-        names = self.dataset.class_names
-        return weights_view(self.model.W, names, self.feature_names, self.class_means, captions)
+        return self.model.weights_html(self.class_means, captions)
 
     def html(self, last_iteration: int | None = None) -> str:
         """Its curves, figures and weights."""

@@ -33,7 +33,7 @@ def test_figures_render_whatever_the_names(kind):
     drawings = [
         figures.loss_figure(run.snapshots),
         figures.weights_figure(run.model.W, run.dataset.class_names, None, None),
-        figures.weights_figure(table.model.W, names, table.feature_names, None),
+        figures.weights_figure(table.model.W, names, table.model.feature_names, None),
         figures.confusion_figure(np.eye(3, dtype=int), names),
         figures.sweep_figure([0.1, 1], np.array([1, 2]), np.array([2, 1])),
     ]

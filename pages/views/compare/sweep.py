@@ -15,9 +15,7 @@ from softmax_core.pictures.axes import Axis, fitted_axis, percent_axis
 from softmax_core.pictures.charts import Series, chart, strips
 from softmax_core.pictures.numbers import lam_text, percent
 from softmax_core.pictures.png import TRAINING, VALIDATION
-from softmax_core.pictures.weight_tiles import legend, signed
 from softmax_core.runs.path import KNOTS, LAMS, LambdaPath, path_settings
-from softmax_core.runs.run import Run
 from softmax_core.runs.split import split_sizes
 
 LAM_AXIS = Axis("λ (log scale)", LAMS[0], LAMS[-1], True, lam_text)
@@ -78,14 +76,6 @@ def _charts(path: LambdaPath, lams: list[float], chosen: float | None) -> str:
     )
 
 
-def _weights(run: Run) -> str:
-    if run.feature_names:
-        return run.weights_html()
-    names = run.dataset.class_names
-    images, limit = signed(run.model.W, (f"Weights of class {k}" for k in names), run.class_means)
-    return markup.tiles(images, markup.class_labels(names), 10) + legend(limit)
-
-
 def sweep_view(visitor: Visitor, form: Form) -> Slots:
     progress = _task(visitor).look()
     path = progress.value or LambdaPath(())
@@ -103,10 +93,10 @@ def sweep_view(visitor: Visitor, form: Form) -> Slots:
         "Validation accuracy": percent(run.last.validation_accuracy),
         "‖W‖": f"{np.linalg.norm(run.model.W):.3g}",
     }
-    train = button("open", f"Train with λ = {lam_text(lam)}", lam, kind="steady")
+    train = button("open", f"Train with λ = {lam_text(lam)}", lam)
     return slots | {
         "sweep": _charts(path, lams, lam),
-        "sweep-weights": form.row(markup.figures(figures), train) + _weights(run),
+        "sweep-weights": form.row(markup.figures(figures), train) + run.weights_html(),
     }
 
 

@@ -13,7 +13,7 @@ from softmax_core.runs.run import Run
 
 
 def _layout(run: Run) -> object:
-    return run.dataset.class_names, run.feature_names or run.features
+    return run.dataset.class_names, run.model.feature_names or run.features
 
 
 def _images(rows: Mapping[str, Floats], like: Run) -> str:
@@ -44,11 +44,11 @@ def weight_rows(runs: Mapping[str, Run], form: Form) -> str:
     left_out = len(runs) - len(rows)
     (first, base), *others = rows.items()
     rows |= {f"Difference: {label} − {first}": W - base for label, W in others}
-    if like.feature_names:
+    if like.model.feature_names:
         labels = markup.class_labels(like.dataset.class_names)
         maps = (
             f'<div><p class="caption">{label}: ‖W‖ = {np.linalg.norm(W):.3g}</p>'
-            f"{heat_map(W, labels, like.feature_names)}</div>"
+            f"{heat_map(W, labels, like.model.feature_names)}</div>"
             for label, W in rows.items()
         )
         view = f'<div class="maps">{"".join(maps)}</div>'

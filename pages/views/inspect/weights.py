@@ -16,8 +16,8 @@ def _difference(run: Run, form: Form) -> str:
     )
     difference = (run.model.W[first] - run.model.W[second])[None]
     a, b = escape(names[first]), escape(names[second])
-    if run.feature_names:
-        view = heat_map(difference, [f"{a} − {b}"], run.feature_names)
+    if run.model.feature_names:
+        view = heat_map(difference, [f"{a} − {b}"], run.model.feature_names)
     else:
         images, limit = signed(difference, ["The difference between two classes' weights"])
         view = markup.tiles(images, [f"{a} − {b}"], 1, "single")

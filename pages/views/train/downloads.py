@@ -40,7 +40,7 @@ def _sweep(path: LambdaPath, kind: str) -> bytes:
 FIGURES: dict[str, Callable[[Run], Figure]] = {
     "Loss curve": lambda run: figures.loss_figure(run.snapshots),
     "Weight images": lambda run: figures.weights_figure(
-        run.model.W, run.dataset.class_names, run.feature_names, run.class_means
+        run.model.W, run.dataset.class_names, run.model.feature_names, run.class_means
     ),
     "Confusion matrix": _confusion,
 }
