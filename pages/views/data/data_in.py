@@ -18,7 +18,7 @@ from softmax_core.pictures import markup
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.split import validation_repeats
 
-PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_IMAGES = 8, 12, 24
+PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_IMAGES = 18, 12, 24
 
 
 def preview(dataset: Dataset, label: str | None) -> str:
