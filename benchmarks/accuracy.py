@@ -9,7 +9,7 @@ from benchmarks import corrections, photos
 from benchmarks.common import print_header, print_row
 from softmax_core import load_mnist, load_model
 from softmax_core.data.mnist import Digits
-from softmax_core.digits.strokes import strokes_to_image
+from softmax_core.digits.ink import penned, stacked
 from softmax_core.models.assessment import Assessment
 from softmax_core.shipping import examples
 from softmax_core.shipping.augment import NON_DIGITS, non_digit, unsteady
@@ -25,18 +25,21 @@ PARTS = ("digits", "non-digits", "numbers", "corrections", "photos", "seconds")
 
 
 def report(name, model, images, labels):
-    probabilities, sure = model.judge(np.array(images))
+    probabilities, sure = model.judge(images)
     result = Assessment(probabilities, np.array(labels))
     figures = result.accuracy, result.calibration_error, 1 - sure.mean()
     print_row(name, len(labels), *(f"{x:.2%}" for x in figures))
 
 
 def report_strokes(name, model, digits):
-    report(name, model, [strokes_to_image(d.strokes) for d in digits], [d.label for d in digits])
+    ink, labels = stacked(penned(d.strokes) for d in digits), [d.label for d in digits]
+    report(name, model, ink, labels)
+    if model.path_weights is not None:
+        report(f"{name}, by their images alone", model, ink.images, labels)
 
 
 def report_non_digits(name, model, drawings):
-    sure = model.judge(np.array([strokes_to_image(strokes) for strokes in drawings]))[1]
+    sure = model.judge(stacked(map(penned, drawings)))[1]
     print_row(name, len(sure), f"{1 - sure.mean():.1%}")
 
 
@@ -44,13 +47,17 @@ def cross_validate(known, symbols, lam):
     """For making choices: it sees neither the held-out writers nor MNIST's test set."""
     train, writers = load_mnist()[0], sorted({digit.writer for digit in known})
     print_header(*COLUMNS)
+    folds = []
     for fold in range(3):
         left_out = np.arange(len(train.labels)) % 6 == fold
         scanned = Digits(train.images[~left_out], train.labels[~left_out])
         others = [d for d in known if d.writer not in writers[fold::3]]
         model, name = fit_handwriting(scanned, others, symbols, lam), f"Fold {fold + 1}"
-        report_strokes(f"{name}: pen", model, [d for d in known if d.writer in writers[fold::3]])
+        folds.append((model, [d for d in known if d.writer in writers[fold::3]]))
+        report_strokes(f"{name}: pen", *folds[-1])
         report(f"{name}: MNIST", model, train.images[left_out], train.labels[left_out])
+    for model, unseen in folds:
+        measure_numbers(model, unseen, np.random.default_rng(0))
 
 
 def measure_digits(blind, unseen, rng):
@@ -59,8 +66,8 @@ def measure_digits(blind, unseen, rng):
     report("MNIST test, shipped model", load_model("handwriting"), test.images, test.labels)
     report_strokes("Held-out writers, model trained without them", blind, unseen)
     report_strokes("Held-out writers, shipped pixel model", load_model("pixels"), unseen)
-    forms = zip(*examples.taught_forms(unseen, rng, 30), strict=True)
-    report("Fresh copies of the generated forms", blind, *forms)
+    forms, labels = zip(*examples.taught_forms(unseen, rng, 30), strict=True)
+    report("Fresh copies of the generated forms", blind, stacked(map(penned, forms)), labels)
 
 
 def measure_non_digits(blind, known, symbols, rng):

@@ -4,8 +4,10 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from pages.state.drawing import Drawing, picture_from_text, picture_to_text, restored_drawing
-from softmax_core.arrays import Bytes
+from softmax_core.digits.ink import Ink, pictured
 from softmax_core.models.corrections import LEARNED_ABOVE, MOST_REMEMBERED
 from softmax_core.models.model import NOT_A_DIGIT, Model, load_model
 
@@ -14,7 +16,7 @@ ANSWERS = (*"0123456789", NOT_A_DIGIT)
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    image: Bytes
+    digit: Ink
     answer: int  # the right one, as an index of ANSWERS
     before: Model
     after: Model
@@ -31,17 +33,17 @@ class Slate:
     def model(self) -> Model:
         return self.corrections[-1].after if self.corrections else load_model("handwriting")
 
-    def correct(self, image: Bytes, answer: int) -> None:
-        if not image.any():
+    def correct(self, digit: Ink, answer: int) -> None:
+        if not digit.images.any():
             raise ValueError("The model sees no ink there, so it has nothing to learn from.")
         if len(self.corrections) >= MOST_REMEMBERED:
             raise ValueError(f"That makes {MOST_REMEMBERED} corrections. Forget some to go on.")
-        after = self.model.corrected(image, ANSWERS[answer])
-        self.corrections.append(Correction(image, answer, self.model, after))
+        after = self.model.corrected(digit, ANSWERS[answer])
+        self.corrections.append(Correction(digit, answer, self.model, after))
 
-    def agrees(self, image: Bytes, answer: int) -> bool:
+    def agrees(self, digit: Ink, answer: int) -> bool:
         """Whether that correction would teach the model nothing."""
-        return bool(self.model.shares(image[None])[0, answer] > LEARNED_ABOVE)
+        return bool(self.model.shares(digit)[0, answer] > LEARNED_ABOVE)
 
     @property
     def is_clean(self) -> bool:
@@ -51,12 +53,18 @@ class Slate:
         self.drawing, self.corrections = Drawing(), []
 
     def memento(self) -> dict[str, Any]:
-        told = [(picture_to_text(each.image), each.answer) for each in self.corrections]
+        told = [
+            (picture_to_text(each.digit.images), each.answer, each.digit.paths.tobytes().hex())
+            for each in self.corrections
+        ]
         return {"drawing": self.drawing.memento(), "corrections": told, "touched": self.touched}
 
     def restore(self, memento: dict[str, Any]) -> None:
         """The same corrections, made again in order, give the same model."""
         self.drawing, self.corrections = restored_drawing(memento["drawing"]), []
         self.touched = float(memento["touched"])
-        for image, answer in memento["corrections"]:
-            self.correct(picture_from_text(image), int(answer))
+        for image, answer, *path in memento["corrections"]:
+            digit = pictured(picture_from_text(image))
+            if path:
+                digit.paths[:] = np.frombuffer(bytes.fromhex(*path), np.float32)
+            self.correct(digit, int(answer))

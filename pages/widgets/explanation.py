@@ -9,6 +9,7 @@ from softmax_core.arrays import Bytes, Floats
 from softmax_core.data.encoding import TableEncoding
 from softmax_core.data.mnist import mnist
 from softmax_core.digits.features import SIDE
+from softmax_core.digits.ink import Ink
 from softmax_core.models.explanation import explain
 from softmax_core.models.model import Model
 from softmax_core.pictures import bars, markup
@@ -39,7 +40,7 @@ def why(model: Model, one: Any, rival: int | None = None) -> tuple[str, str]:
 
 
 def arithmetic(model: Model, one: Any) -> str:
-    explanation = explain(model, model.encode(one)[0])
+    explanation = explain(model, one)
     winner = explanation.scores.argmax()
 
     def row(label: str, values: Floats, style: str = "+.2f") -> list[str]:
@@ -52,7 +53,7 @@ def arithmetic(model: Model, one: Any) -> str:
     rows, names = [], model.class_names
     if not isinstance(model.features, TableEncoding):
         weights, _ = signed(
-            model.W,
+            explanation.W,
             (f"Weights of {name}" for name in names),
             mnist().class_means if model.reads_digits else None,
         )
@@ -72,8 +73,8 @@ def arithmetic(model: Model, one: Any) -> str:
 
 
 def evidence(model: Model, one: Any, rival: int | None = None) -> str:
-    x = model.encode(one)[0]
-    explanation = explain(model, x)
+    explanation = explain(model, one)
+    x, W = explanation.x, explanation.W
     winner, runner_up = map(int, np.argsort(-explanation.scores, kind="stable")[:2])
     rival = runner_up if rival is None or rival == winner else rival
     parts, intercepts = explanation.evidence(winner, rival)
@@ -93,10 +94,11 @@ def evidence(model: Model, one: Any, rival: int | None = None) -> str:
         )
     maps = {
         "Input": x,
-        f"× weights {first} − {second}": model.W[winner] - model.W[rival],
+        f"× weights {first} − {second}": W[winner] - W[rival],
         "= evidence": parts,
     }
-    drawn = [signed(values[None], [unescape(name)], one) for name, values in maps.items()]
+    behind = (one.images if isinstance(one, Ink) else one) / 255
+    drawn = [signed(values[None], [unescape(name)], behind) for name, values in maps.items()]
     images, limit = [images[0] for images, _ in drawn], drawn[-1][1]
     part = "pixel" if x.size == SIDE**2 else "feature"
     notice = markup.note(

@@ -2,7 +2,7 @@
 
 A group of marks has a cost, for how they lie and for how little they look like one digit to a
 model. The cheapest grouping wins. The costs are in log odds: they were fitted to numbers composed
-from pen digits, and rounded.
+from pen digits and generated forms, and rounded.
 """
 
 from collections.abc import Callable
@@ -17,16 +17,18 @@ Group = tuple[int, ...]  # indices of marks, ascending
 MOST_MARKS = 6  # in one digit of several
 SLANTS = np.array([0, 0.2, 0.4])  # at which neighbours may lean over each other
 # For two marks in one digit: in any case, for being one above the other, and for being level.
-PAIR_COSTS = np.array([0.3, -4.6, 3.9])
-# For a digit: in any case, for being short, for being wide, and for the model's doubt.
-GROUP_COSTS = np.array([2, 10.6, 8.9, 0.8])
-DOUBTS = -5, 2  # the log odds against a digit, between which they make a difference
+PAIR_COSTS = np.array([-0.2, -5.3, 6.4])
+# For a digit: in any case, for being short, and for being wide.
+GROUP_COSTS = np.array([1.3, 5, 4])
+DOUBTS = -5.6, 2  # the least and the most that the model's doubt can cost
 
 
-def group_marks(marks: list[Floats], sureness: Callable[[list[Group]], Floats]) -> list[Group]:
+def group_marks(
+    marks: list[Floats], sureness: Callable[[list[Group]], Floats], trust: float
+) -> list[Group]:
     """The digits, left to right. A mark is an array of (x, y) points.
 
-    `sureness` gives the probability of each group's likeliest digit.
+    `sureness` gives the probability of each group's likeliest digit, and `trust` weighs its odds.
     """
     everything = tuple(range(len(marks)))
     if len(marks) < 2:
@@ -46,7 +48,7 @@ def group_marks(marks: list[Floats], sureness: Callable[[list[Group]], Floats]) 
         - np.where(member[..., None], low, np.inf).min(axis=1)
     ).T / height
     shape = np.column_stack([np.ones(len(groups)), (0.7 - tall).clip(0), (wide - 1).clip(0, 1)])
-    lying = ((member @ apart) * member).sum(axis=1) + shape @ GROUP_COSTS[:-1]
+    lying = ((member @ apart) * member).sum(axis=1) + shape @ GROUP_COSTS
     cost = dict(zip(groups, lying.tolist(), strict=True))
 
     # Doubt only adds cost, so the model need see no more than the groups that take the lead.
@@ -55,9 +57,9 @@ def group_marks(marks: list[Floats], sureness: Callable[[list[Group]], Floats]) 
         _, best = min((cost[everything], [everything]), *(_cheapest(o, cost) for o in orders))
         if not (fresh := [group for group in best if group not in judged]):
             return sorted(best, key=lambda group: place[list(group)].mean())
-        doubts = np.clip(-logit(sureness(fresh)), *DOUBTS) - DOUBTS[0]
+        doubts = np.clip(-trust * logit(sureness(fresh)), *DOUBTS) - DOUBTS[0]
         for group, doubt in zip(fresh, doubts, strict=True):
-            cost[group] += GROUP_COSTS[-1] * doubt
+            cost[group] += doubt
         judged.update(fresh)
 
 

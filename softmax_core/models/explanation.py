@@ -1,16 +1,26 @@
 """Why a softmax model answered as it did, for one input."""
 
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from softmax_core.arrays import Floats
+from softmax_core.digits.ink import Ink
 from softmax_core.maths.softmax import softmax
 from softmax_core.models.model import Model
 
 
 @dataclass(frozen=True)
 class Explanation:
-    parts: Floats  # (K, n): each feature times its weight
+    x: Floats
+    W: Floats
     intercepts: Floats
+
+    @property
+    def parts(self) -> Floats:
+        """(K, n): each feature times its weight."""
+        return np.asarray(self.W * self.x.astype(float))
 
     @property
     def scores(self) -> Floats:
@@ -28,6 +38,9 @@ class Explanation:
         )
 
 
-def explain(model: Model, x: Floats) -> Explanation:
-    """`x` is one row of features."""
-    return Explanation(model.W * x.astype(float), model.b)
+def explain(model: Model, one: Any) -> Explanation:
+    """`one` holds one image or one table row. A pen's path counts as further features."""
+    x, W = model.encode(one)[0], model.W
+    if isinstance(one, Ink) and one.paths.any() and model.path_weights is not None:
+        x, W = np.append(x, one.paths), np.hstack([W, model.path_weights[: len(W)]])
+    return Explanation(x, W, model.b)

@@ -15,8 +15,8 @@ from softmax_core.arrays import Bytes, Floats
 from softmax_core.assets import asset
 from softmax_core.data.encoding import TableEncoding
 from softmax_core.digits.features import SIDE, ImageFeatures, image_features
+from softmax_core.digits.ink import NO_INK, Ink, penned, pictured, stacked
 from softmax_core.digits.photos import photo_to_image
-from softmax_core.digits.strokes import strokes_to_image
 from softmax_core.digits.symbols import Framing, picture_to_symbol, strokes_to_symbol
 from softmax_core.files import Source
 from softmax_core.maths.network import Dense
@@ -50,6 +50,8 @@ class Model:
     non_digits: Floats | None = None
     framing: Framing = "digit"  # how ink becomes an image: as it did for its examples
     corrections: Corrections = field(default_factory=Corrections)
+    # For the line that a pen travelled: a row for each of W's, then of the non-digits'.
+    path_weights: Floats | None = None
 
     def encode(self, inputs: Any) -> Floats:
         """Features, from a DataFrame for a table's model and from images otherwise."""
@@ -64,26 +66,29 @@ class Model:
 
     def predict_proba(self, inputs: Any) -> Floats:
         """(m, K), with columns in the order of `class_names`."""
-        return softmax(self.scores(self.encode(inputs)))
+        return softmax(self._all_scores(inputs)[:, : len(self.W)])
 
     def predict_file(self, source: Source) -> pd.DataFrame:
         """A row for each line below the header. `.attrs["notes"]` says what needs saying."""
         return predict_file(source, self.features, self.class_names, self.predict_proba)
 
-    def shares(self, images: Bytes) -> Floats:
+    def shares(self, images: Bytes | Ink) -> Floats:
         """(m, K + 1), adding up to 1: the share of each class, and last that of "not a digit"."""
-        p, classes = softmax(self._all_scores(self.encode(images))), len(self.W)
+        p, classes = softmax(self._all_scores(images)), len(self.W)
         return np.column_stack([p[:, :classes], p[:, classes:].sum(axis=1)])
 
-    def judge(self, images: Bytes) -> tuple[Floats, NDArray[np.bool_]]:
+    def judge(self, images: Bytes | Ink) -> tuple[Floats, NDArray[np.bool_]]:
         """Probabilities, and whether the best class has more than half of the `shares`."""
-        scores, classes = self._all_scores(self.encode(images)), len(self.W)
+        scores, classes = self._all_scores(images), len(self.W)
         return softmax(scores[:, :classes]), softmax(scores)[:, :classes].max(axis=1) > SURE_ABOVE
 
-    def _all_scores(self, X: Floats) -> Floats:
-        if (others := self.non_digits) is None:
-            return self.scores(X)
-        return np.hstack([self.scores(X), class_scores(others[:, :-1], others[:, -1], X)])
+    def _all_scores(self, inputs: Any) -> Floats:
+        scores = self.scores(X := self.encode(inputs))
+        if (others := self.non_digits) is not None:
+            scores = np.hstack([scores, class_scores(others[:, :-1], others[:, -1], X)])
+        if isinstance(inputs, Ink) and self.path_weights is not None:
+            scores = scores + inputs.paths @ self.path_weights.T
+        return scores
 
     def read_strokes(self, strokes: Iterable[ArrayLike]) -> Floats | None:
         """A probability per class, or None for no ink. Points are (x, y), with y downward."""
@@ -92,64 +97,68 @@ class Model:
     def read_image(self, source: Source) -> Floats | None:
         """A probability per class for a PNG, JPEG or WebP picture, or None for a blank page."""
         if self.framing == "symbol":
-            return self._read(picture_to_symbol(source))
+            return self._read(_as_ink(picture_to_symbol(source)))
         if not self.reads_digits:
-            return self._read(photo_to_image(source))
-        images = digits_in_photo(source, self.grouping_shares)
-        if len(images) > 1:
+            return self._read(_as_ink(photo_to_image(source)))
+        digits = digits_in_photo(source, self.grouping_shares)
+        if len(digits) > 1:
             raise ValueError(
-                f"This picture holds {len(images)} digits. Crop it to one, or use read_number."
+                f"This picture holds {len(digits)} digits. Crop it to one, or use read_number."
             )
-        return self._read(images[0] if images else None)
+        return self._read(digits)
 
     def read_number(self, writing: Iterable[ArrayLike] | Source) -> str | None:
         """Up to six digits, such as "42", from strokes or a picture. None for no ink."""
         if not self.reads_digits or self.framing == "symbol":
             raise ValueError("This model was not trained on digits, so it cannot read a number.")
         if isinstance(writing, str | os.PathLike) or hasattr(writing, "read"):
-            images = digits_in_photo(cast(Source, writing), self.grouping_shares)
+            digits = digits_in_photo(cast(Source, writing), self.grouping_shares)
         else:
-            images = [digit.image for digit in digits_in_strokes(writing, self.grouping_shares)]
-        return "".join(map(str, self.predict_proba(images).argmax(axis=1))) if images else None
+            digits = digits_in_strokes(writing, self.grouping_shares)
+        return "".join(map(str, self.predict_proba(digits).argmax(axis=1))) if digits else None
 
-    def grouping_shares(self, images: Bytes) -> Floats:
-        """A model that knows no non-digits cannot tell one digit from two, or from half of one."""
-        return (_shipped("handwriting") if self.non_digits is None else self).shares(images)
+    def grouping_shares(self, ink: Ink) -> Floats:
+        """Telling one digit from two, or from half of one, takes non-digits and paths."""
+        return (_shipped("handwriting") if self.path_weights is None else self).shares(ink)
 
-    def corrected(self, example: Iterable[ArrayLike] | Bytes, name: str) -> Model:
+    def corrected(self, example: Iterable[ArrayLike] | Bytes | Ink, name: str) -> Model:
         """A new model that reads these strokes, or this 28 × 28 image, as the class `name`."""
         if isinstance(self.features, TableEncoding):
             raise ValueError("This model was trained on a table, so it cannot read a drawing.")
         names = self.class_names if self.non_digits is None else (*self.class_names, NOT_A_DIGIT)
         if str(name) not in names:
             raise ValueError(f"This model has no class {name!r}. Choose from {', '.join(names)}.")
-        is_image = isinstance(example, np.ndarray) and example.shape == (SIDE, SIDE)
-        if (image := example if is_image else self._redrawn(example)) is None:
+        if isinstance(example, np.ndarray) and example.shape == (SIDE, SIDE):
+            example = pictured(_checked_images([example]).astype(np.uint8))
+        if not (newest := example if isinstance(example, Ink) else self._redrawn(example)):
             raise ValueError("There is no ink to learn from. Draw something first.")
-        images = np.vstack([self.corrections.images, _checked_images([image])]).astype(np.uint8)
-        X, k = self.encode(images), names.index(str(name))
-        scores = self._all_scores(X)
+        ink, k = stacked([self.corrections.ink, newest]), names.index(str(name))
+        X, scores = self.encode(ink), self._all_scores(ink)
         if k == len(self.W):  # the kind of non-digit that it most resembles
             k += int(scores[-1, k:].argmax())
         y = np.append(self.corrections.classes, k)
         X = self.hidden.forward(X) if self.hidden else X
-        change, kept = correcting_step(X, unusual_part(X, self.features, self.hidden), scores, y)
-        own, others = np.split(change.astype(self.W.dtype), [len(self.W)])
+        paths = ink.paths * (self.path_weights is not None)
+        unusual = unusual_part(X, self.features, self.hidden, paths)
+        change, kept = correcting_step(X, paths, unusual, scores, y)
+        change, of_paths = np.hsplit(change.astype(self.W.dtype), [X.shape[1] + 1])
+        own, others = np.split(change, [len(self.W)])
         return replace(
             self,
             W=self.W + own[:, :-1],
             b=self.b + own[:, -1],
             non_digits=None if self.non_digits is None else self.non_digits + others,
-            corrections=Corrections(images[kept], y[kept]),
+            path_weights=None if self.path_weights is None else self.path_weights + of_paths,
+            corrections=Corrections(ink[kept], y[kept]),
         )
 
-    def _redrawn(self, strokes: Iterable[ArrayLike]) -> Bytes | None:
-        return (strokes_to_symbol if self.framing == "symbol" else strokes_to_image)(strokes)
+    def _redrawn(self, strokes: Iterable[ArrayLike]) -> Ink:
+        return _as_ink(strokes_to_symbol(strokes)) if self.framing == "symbol" else penned(strokes)
 
-    def _read(self, image: Bytes | None) -> Floats | None:
+    def _read(self, ink: Ink) -> Floats | None:
         if isinstance(self.features, TableEncoding):
             raise ValueError("This model was trained on a table, so it cannot read a drawing.")
-        return None if image is None else np.asarray(self.predict_proba(image[None])[0])
+        return np.asarray(self.predict_proba(ink)[0]) if ink else None
 
     def save(self, target: str | os.PathLike[str] | IO[bytes]) -> None:
         write_model(vars(self), target)
@@ -179,8 +188,12 @@ class Model:
         return f"<Model of {len(self.W)} classes, on {features}{hidden}>"
 
 
+def _as_ink(image: Bytes | None) -> Ink:
+    return NO_INK if image is None else pictured(image)
+
+
 def _checked_images(inputs: Any) -> Bytes:
-    images = np.asarray(inputs)
+    images = inputs.images if isinstance(inputs, Ink) else np.asarray(inputs)
     if images.shape[1:] not in ((SIDE, SIDE), (SIDE**2,)) or images.dtype.kind not in "iuf":
         raise ValueError(f"Images must be numbers of shape (m, 28, 28), not {images.shape}.")
     if images.dtype != np.uint8 and images.size:

@@ -6,6 +6,7 @@ import os
 import zipfile
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,6 +15,8 @@ import numpy as np
 from softmax_core.arrays import Floats
 from softmax_core.data.encoding import NumberColumn, TableEncoding, TextColumn
 from softmax_core.digits.features import FEATURE_COUNTS, SIDE, ImageFeatures
+from softmax_core.digits.ink import Ink, pictured
+from softmax_core.digits.paths import PATH_FEATURES
 from softmax_core.files import MEGABYTE, Source, read_bytes
 from softmax_core.maths.network import ACTIVATIONS, Dense
 from softmax_core.models.corrections import Corrections
@@ -35,9 +38,11 @@ def write_model(parts: Parts, target: str | os.PathLike[str] | IO[bytes]) -> Non
         "framing": parts["framing"],
         "about": parts["about"],
     }
-    arrays = {name: parts[name] for name in ("W", "b", "non_digits") if parts[name] is not None}
+    weights = "W", "b", "non_digits", "path_weights"
+    arrays = {name: parts[name] for name in weights if parts[name] is not None}
     if len((told := parts["corrections"]).classes):
-        arrays |= {"corrected_images": told.images, "corrected_classes": told.classes}
+        arrays |= {"corrected_images": told.ink.images, "corrected_paths": told.ink.paths}
+        arrays |= {"corrected_classes": told.classes}
     if hidden:
         header["activation"] = hidden.activation
         arrays |= {"hidden_W": hidden.W, "hidden_b": hidden.b}
@@ -71,14 +76,16 @@ def read_model(source: Source) -> Parts:
         raise ValueError(problem) from None
 
 
-def _parts(header: dict[str, Any], arrays: Any) -> Parts:
-    def array(name: str, *shape: int) -> Floats:
-        values: Floats = arrays[name]
-        if values.shape != shape or values.dtype.kind != "f" or not np.isfinite(values).all():
-            raise ValueError
-        values.flags.writeable = False
-        return values
+def _checked(arrays: Any, name: str, *shape: int) -> Floats:
+    values: Floats = arrays[name]
+    if values.shape != shape or values.dtype.kind != "f" or not np.isfinite(values).all():
+        raise ValueError
+    values.flags.writeable = False
+    return values
 
+
+def _parts(header: dict[str, Any], arrays: Any) -> Parts:
+    array = partial(_checked, arrays)
     features: ImageFeatures | TableEncoding
     if isinstance(header["features"], dict):
         saved = header["features"]
@@ -98,6 +105,8 @@ def _parts(header: dict[str, Any], arrays: Any) -> Parts:
     digits = bool(header["reads_digits"])
     if len(names) < 2 or (digits and (len(names) != 10 or not isinstance(features, str))):
         raise ValueError
+    rows = len(names) + len(arrays.get("non_digits", ()))
+    has_path = "path_weights" in arrays
     return {
         "W": array("W", len(names), n),
         "b": array("b", len(names)),
@@ -107,7 +116,8 @@ def _parts(header: dict[str, Any], arrays: Any) -> Parts:
         "about": dict(header["about"]),
         "hidden": hidden,
         "non_digits": non_digits,
-        "corrections": _corrections(arrays, len(names) + len(arrays.get("non_digits", ()))),
+        "path_weights": array("path_weights", rows, PATH_FEATURES) if has_path else None,
+        "corrections": _corrections(arrays, rows),
         "framing": "symbol" if header.get("framing") == "symbol" else "digit",
     }
 
@@ -118,7 +128,10 @@ def _corrections(arrays: Any, rows: int) -> Corrections:
     images, classes = arrays["corrected_images"], arrays["corrected_classes"]
     if images.shape != (*classes.shape, SIDE, SIDE) or not set(classes) <= set(range(rows)):
         raise ValueError
-    return Corrections(images.astype(np.uint8), classes.astype(int))
+    ink = pictured(images.astype(np.uint8))
+    if "corrected_paths" in arrays:
+        ink = Ink(ink.images, _checked(arrays, "corrected_paths", *ink.paths.shape))
+    return Corrections(ink, classes.astype(int))
 
 
 def _column(saved: dict[str, Any]) -> NumberColumn | TextColumn:

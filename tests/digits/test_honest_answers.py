@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from softmax_core import load_mnist, load_model
-from softmax_core.digits.strokes import strokes_to_image
+from softmax_core.digits.ink import penned
 from softmax_core.shipping.forms import written
 from tests.drawings import HEART, LETTER_A, TAUGHT_DRAWINGS
 
@@ -11,12 +11,14 @@ model = load_model("handwriting")
 
 @pytest.mark.parametrize(("digit", "strokes"), TAUGHT_DRAWINGS)
 def test_digits_as_other_schools_teach_them(digit, strokes):
-    assert model.shares(strokes_to_image(strokes)[None])[0, digit] > 0.5
+    ink = penned(strokes)
+    assert model.shares(ink)[0, digit] > 0.5 and model.shares(ink.images)[0, digit] > 0.5
 
 
 @pytest.mark.parametrize("strokes", [HEART, LETTER_A])
 def test_a_heart_and_a_letter_are_not_digits(strokes):
-    assert model.shares(strokes_to_image(strokes)[None])[0, 10] > 0.5
+    ink = penned(strokes)
+    assert model.shares(ink)[0, 10] > 0.5 and model.shares(ink.images)[0, 10] > 0.5
 
 
 def test_not_sure_follows_from_the_eleven_shares():

@@ -6,8 +6,9 @@ import pytest
 
 from softmax_core import load_mnist, load_model
 from softmax_core.data.built_in import built_in
-from softmax_core.digits.strokes import strokes_to_image
+from softmax_core.digits.ink import penned
 from softmax_core.maths.network import Dense
+from softmax_core.models.explanation import explain
 from softmax_core.models.teaching import teach
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.training import train
@@ -18,7 +19,7 @@ AWKWARD = {1: "7", 4: "9", 3: "8", 0: "6", 5: "2"}
 
 
 def share(model, strokes, k):
-    return model.shares(strokes_to_image(strokes)[None])[0, int(k)]
+    return model.shares(penned(strokes))[0, int(k)]
 
 
 def test_five_awkward_corrections_hold_and_spare_other_digits():
@@ -34,9 +35,10 @@ def test_five_awkward_corrections_hold_and_spare_other_digits():
 
 
 def test_the_change_is_p_minus_y_times_one_direction():
-    change = model.corrected(DRAWINGS[1], "7").W - model.W
+    ink, after = penned(DRAWINGS[1]), model.corrected(DRAWINGS[1], "7")
+    change = explain(after, ink).W - explain(model, ink).W
     assert np.linalg.svd(change, compute_uv=False)[1] < 1e-4
-    effect = change @ model.encode(strokes_to_image(DRAWINGS[1])[None])[0]
+    effect = change @ explain(model, ink).x
     assert (effect.argmax(), effect.argmin()) == (7, 1)
 
 
@@ -55,7 +57,19 @@ def test_a_saved_model_remembers_its_corrections():
     first.save(file := io.BytesIO())
     kept, opened = (m.corrected(DRAWINGS[7], "1") for m in (first, load_model(file)))
     np.testing.assert_array_equal(opened.W, kept.W)
+    np.testing.assert_array_equal(opened.path_weights, kept.path_weights)
     assert opened.read_number(DRAWINGS[1]) == "7" and opened.read_number(DRAWINGS[7]) == "1"
+
+
+def test_a_model_saved_without_paths_keeps_its_corrections_and_learns_more():
+    first = replace(model, path_weights=None).corrected(DRAWINGS[1], "7")
+    first.save(file := io.BytesIO())
+    with np.load(io.BytesIO(file.getvalue())) as saved:
+        np.savez(file := io.BytesIO(), **{k: v for k, v in saved.items() if "path" not in k})
+    opened = load_model(file)
+    np.testing.assert_array_equal(opened.read_strokes(HEART), first.read_strokes(HEART))
+    after = opened.corrected(DRAWINGS[7], "1")
+    assert after.read_number(DRAWINGS[1]) == "7" and after.read_number(DRAWINGS[7]) == "1"
 
 
 @pytest.mark.parametrize("width", [0, 32])

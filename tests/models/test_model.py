@@ -10,10 +10,12 @@ from sklearn import metrics
 
 from softmax_core import load_mnist, load_model
 from softmax_core.data.built_in import built_in
+from softmax_core.digits.ink import penned
 from softmax_core.models.assessment import Assessment
 from softmax_core.models.explanation import explain
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.training import train
+from tests.drawings import DRAWINGS
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "model-v1.npz"
 
@@ -85,10 +87,11 @@ def test_bad_images_are_refused(images):
         load_model("pixels").predict_proba(images)
 
 
-def test_evidence_adds_up_to_the_lead_in_score():
-    model, image = load_model("handwriting"), load_mnist()[0].images[:1]
-    p = model.predict_proba(image)[0]
-    parts, intercepts = explain(model, model.encode(image)[0]).evidence(5, 3)
+@pytest.mark.parametrize("name", ["handwriting", "pixels"])
+@pytest.mark.parametrize("one", [penned(DRAWINGS[5]), penned(DRAWINGS[5]).images])
+def test_evidence_adds_up_to_the_lead_in_score(name, one):
+    p = load_model(name).predict_proba(one)[0]
+    parts, intercepts = explain(load_model(name), one).evidence(5, 3)
     assert parts.sum() + intercepts == pytest.approx(np.log(p[5] / p[3]), abs=1e-3)
 
 

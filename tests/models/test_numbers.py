@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.photo_like import PAPERS, photograph
 from softmax_core import load_model
+from softmax_core.digits.ink import penned
 from softmax_core.digits.strokes import Normalisation, strokes_to_image
 from softmax_core.models import numbers
 from softmax_core.models.numbers import digits_in_strokes
@@ -56,20 +57,24 @@ def test_no_ink_bad_strokes_and_too_many_digits():
         model.read_number(row("1234567"))
 
 
-def test_each_digit_comes_with_its_own_strokes_and_image():
+def test_each_digit_reads_as_it_would_alone():
+    digits = digits_in_strokes(row("42"), model.shares)
+    alone = [model.read_strokes(DRAWINGS[digit]) for digit in (4, 2)]
+    np.testing.assert_allclose(np.log(model.predict_proba(digits)), np.log(alone), atol=1e-2)
+
+
+def test_no_path_hides_what_the_switches_do_to_the_image():
     how = Normalisation(pen=0.05)
-    four, two = digits_in_strokes(row("42"), model.shares, how)
-    assert (len(four.strokes), len(two.strokes)) == (2, 1)
-    np.testing.assert_array_equal(four.image, strokes_to_image(DRAWINGS[4], how))
+    digits = digits_in_strokes(row("42"), model.shares, how)
+    assert len(digits) == 2 and not digits.paths.any()
+    np.testing.assert_array_equal(digits.images[0], strokes_to_image(DRAWINGS[4], how))
 
 
 def test_a_pen_move_redraws_only_the_digit_under_it(monkeypatch):
     *finished, last = row("457802")
     digits_in_strokes([*finished, last[:-1]], model.shares)
     drawn = []
-    monkeypatch.setattr(
-        numbers, "strokes_to_image", lambda *given: drawn.append(1) or strokes_to_image(*given)
-    )
+    monkeypatch.setattr(numbers, "penned", lambda *given: drawn.append(1) or penned(*given))
     assert len(digits_in_strokes([*finished, last + 0.01], model.shares)) == 6
     assert len(drawn) == 1
 

@@ -17,15 +17,15 @@ from softmax_core.pictures.markup import ink
 def answer_card(model: Model, seen: Seen, caption: str, *, correctable: bool = False) -> str:
     """Its text begins with the answer. `caption` is HTML."""
     names = ANSWERS if model.non_digits is not None else ANSWERS[:-1]
-    if len(seen.images):
-        shares = model.shares(seen.images)
+    if seen.digits:
+        shares = model.shares(seen.digits)
         number = "".join(map(digit_read, shares))
         verdict = NOT_SURE if "?" in number else number
         if "?" in number and number.strip("?"):
             caption = f"It can make out <b>{number}</b>. {caption}"
         rows = [
             _digit(image, shares[place, : len(names)], place if correctable else None)
-            for place, image in enumerate(seen.images)
+            for place, image in enumerate(seen.digits.images)
         ]
     else:
         verdict = NOT_SURE if seen.problem else "Draw a digit"

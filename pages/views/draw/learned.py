@@ -15,19 +15,21 @@ from softmax_core.pictures.weight_tiles import signed
 
 def _weights(model: Model) -> Floats:
     """A row for each answer. The kinds of non-digit count as one."""
-    assert model.non_digits is not None
-    return np.vstack([model.W, model.non_digits[:, :-1].sum(axis=0)])
+    assert model.non_digits is not None and model.path_weights is not None
+    rows = np.hstack([np.vstack([model.W, model.non_digits[:, :-1]]), model.path_weights])
+    return np.add.reduceat(rows, range(len(ANSWERS)))
 
 
 def what_changed(correction: Correction) -> str:
-    image, right = correction.image[None], correction.answer
-    p, after = correction.before.shares(image)[0], correction.after.shares(image)[0]
+    digit, image, right = correction.digit, correction.digit.images, correction.answer
+    p, after = correction.before.shares(digit)[0], correction.after.shares(digit)[0]
     error = p - np.eye(len(p))[right]
     shown = [right, int(error.argmax())]  # the weights that gain, and those that lose most
     change = _weights(correction.after) - _weights(correction.before)
-    unusual = unusual_part(correction.before.encode(image), "directions", None)[:, :-1]
+    x = correction.before.encode(digit)
+    unusual = np.delete(unusual_part(x, "directions", None, digit.paths), x.size, axis=1)
     pictures = [
-        markup.ink(correction.image, "The drawing that was corrected"),
+        markup.ink(image[0], "The drawing that was corrected"),
         *signed(unusual, ["The unusual part of its features"], image / 255)[0],
         *signed(
             change[shown],

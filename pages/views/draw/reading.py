@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from pages.live.channel import Values
 from pages.state.drawing import PEN_WIDTH, Drawing
 from pages.state.visitor import Visitor
 from pages.widgets.form import Form
 from pages.widgets.playback import pace
-from softmax_core.arrays import Bytes, Floats
+from softmax_core.arrays import Floats
 from softmax_core.digits.features import SIDE
 from softmax_core.digits.framing import BOX, PEN
+from softmax_core.digits.ink import NO_INK, Ink, pictured
 from softmax_core.digits.strokes import Normalisation
 from softmax_core.models.model import Model, load_model
 from softmax_core.models.numbers import SURE_ABOVE, digits_in_strokes
@@ -23,7 +22,7 @@ PEN_WIDTHS = [half / 2 for half in range(1, 17)]
 
 @dataclass(frozen=True)
 class Seen:
-    images: Bytes  # one for each digit, left to right
+    digits: Ink  # left to right
     problem: str = ""  # why there are none, although there is ink
 
 
@@ -49,14 +48,13 @@ def switches(form: Form) -> Normalisation:
 
 def see(drawing: Drawing, values: Values) -> Seen:
     if drawing.picture is not None:
-        return Seen(drawing.picture.reshape(SIDE, -1, SIDE).swapaxes(0, 1))
+        return Seen(pictured(drawing.picture.reshape(SIDE, -1, SIDE).swapaxes(0, 1)))
     # Corrections have no say in the grouping, or one could split the very digit that it is about.
     shares, how = load_model("handwriting").grouping_shares, switches(Form(values))
     try:
-        digits, problem = digits_in_strokes(drawing.strokes, shares, how, PEN_WIDTH / 2), ""
+        return Seen(digits_in_strokes(drawing.strokes, shares, how, PEN_WIDTH / 2))
     except ValueError as too_many:
-        digits, problem = [], str(too_many)
-    return Seen(np.array([d.image for d in digits], np.uint8).reshape(-1, SIDE, SIDE), problem)
+        return Seen(NO_INK, str(too_many))
 
 
 def digit_read(shares: Floats) -> str:

@@ -41,7 +41,7 @@ def draw_scene(visitor: Visitor) -> Scene:
         drawing = drawn_so_far(slate, values)
         seen = see(drawing, values)
         caption = f"or a number of up to {MOST_DIGITS} digits"
-        if len(seen.images):
+        if seen.digits:
             origin = f"{escape(drawing.picture_note)}. " * bool(drawing.picture_note)
             caption = f"{origin}Wrong? Tap the bar that is right, and it learns."
         card = answer_card(slate.model, seen, caption, correctable=True)
@@ -111,10 +111,10 @@ def _actions(visitor: Visitor) -> dict[str, Action]:
 
     def correct(value: str) -> None:
         place, answer = map(int, value.split())
+        digit = see(slate.drawing, visitor.choices).digits[place : place + 1]
         # The digit may be gone: the tap was on an earlier frame.
-        for image in see(slate.drawing, visitor.choices).images[place : place + 1]:
-            if not slate.agrees(image, answer):
-                slate.correct(image, answer)
+        if digit and not slate.agrees(digit, answer):
+            slate.correct(digit, answer)
 
     def take_back(_: str) -> None:
         del slate.corrections[-1:]
@@ -145,9 +145,9 @@ def read_photo(visitor: Visitor, photo: Source) -> None:
     """A photo that is refused takes the last answer down too."""
     visitor.slate.drawing, visitor.notices = Drawing(), []
     try:
-        images = digits_in_photo(photo, load_model("handwriting").grouping_shares)
-        if not images:
+        digits = digits_in_photo(photo, load_model("handwriting").grouping_shares)
+        if not digits:
             raise ValueError("That looks like a blank page: there is no ink to read.")
-        visitor.slate.drawing = Drawing((), np.hstack(images), "Your picture")
+        visitor.slate.drawing = Drawing((), np.hstack(list(digits.images)), "Your picture")
     except ValueError as problem:
         visitor.notices.append(str(problem))

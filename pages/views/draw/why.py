@@ -13,8 +13,8 @@ from pages.views.draw.reading import (
 )
 from pages.widgets.explanation import HATCHING, arithmetic, evidence
 from pages.widgets.form import Form
-from softmax_core.arrays import Bytes
 from softmax_core.data.mnist import mnist
+from softmax_core.digits.ink import Ink
 from softmax_core.models.model import Model, load_model
 from softmax_core.pictures import markup
 from softmax_core.pictures.weight_tiles import legend, signed
@@ -52,28 +52,28 @@ def _why(visitor: Visitor, values: Values) -> str:
     form, models, best = Form(values), _models(visitor), visitor.slate.model
     model, name, about = models[form.segments("model", "Model", {k: TITLES[k] for k in models})]
     subject = f"{name} ({about})" if about else f"The {name.lower()}"
-    images = see(visitor.slate.drawing, values).images
-    if len(images):
-        places = dict(enumerate(PLACES[: len(images)]))
-        image = images[form.segments("_digit", "Digit", places) if len(images) > 1 else 0]
+    if digits := see(visitor.slate.drawing, values).digits:
+        places = dict(enumerate(PLACES[: len(digits)]))
+        digit = digits[form.segments("_digit", "Digit", places) if len(digits) > 1 else 0]
         rivals = {-1: "Against the runner-up"} | {k: f"Against {k}" for k in range(len(model.W))}
         rival = form.select("against", "Evidence for the winner", rivals)
-        view = _whose_answer(model, best, image, subject)
-        view += evidence(model, image[None], None if rival < 0 else rival)
+        view = _whose_answer(model, best, digit, subject)
+        view += evidence(model, digit, None if rival < 0 else rival)
         if form.switch("sums", "All ten sums"):
-            view += arithmetic(model, image[None])
+            view += arithmetic(model, digit)
     else:
         view = _weights(model, subject)
     hatching = HATCHING * (model.features in ("directions", "shapes"))
     return f"<header><h3>Why this answer</h3>{form.row()}</header>{view}{hatching}"
 
 
-def _whose_answer(model: Model, best: Model, image: Bytes, subject: str) -> str:
+def _whose_answer(model: Model, best: Model, digit: Ink, subject: str) -> str:
     """Says how the sums below relate to the main answer, which may be another model's."""
-    shares, p = best.shares(image[None])[0], model.predict_proba(image[None])[0]
+    shares, p = best.shares(digit)[0], model.predict_proba(digit)[0]
     answer, pick = digit_read(shares), str(p.argmax())
     if model is best:
-        text = f"{subject} gave the main answer. It looks at which way the ink’s edges run."
+        text = f"{subject} gave the main answer. It looks at which way the ink’s edges run"
+        text += ", and at the line that your pen took." if digit.paths.any() else "."
         if shares[-1] >= 0.005:
             text += f" These sums compare digits alone; “not a digit” takes {shares[-1]:.0%}."
         return markup.note(text)
