@@ -13,6 +13,8 @@ from softmax_core.digits.features import SIDE
 from softmax_core.digits.paths import PATH_FEATURES, path_features
 from softmax_core.digits.strokes import Normalisation, clean_strokes, strokes_to_image
 
+SKETCH = 40  # marks: with more, ink is one drawing, and is judged by its image alone
+
 
 @dataclass(frozen=True, eq=False)
 class Ink:
@@ -43,7 +45,8 @@ def penned(
     arrays = clean_strokes(strokes)
     if (image := strokes_to_image(arrays, how, dot)) is None:
         return NO_INK
-    if how != Normalisation() or np.ptp(np.vstack(arrays), axis=0).max() <= dot:
+    is_dot = np.ptp(np.vstack(arrays), axis=0).max() <= dot
+    if how != Normalisation() or is_dot or len(arrays) > SKETCH:
         return pictured(image)
     return Ink(image[None], path_features(arrays)[None])
 

@@ -118,8 +118,9 @@ class Model:
         return "".join(map(str, self.predict_proba(digits).argmax(axis=1))) if digits else None
 
     def grouping_shares(self, ink: Ink) -> Floats:
-        """Telling one digit from two, or from half of one, takes non-digits and paths."""
-        return (_shipped("handwriting") if self.path_weights is None else self).shares(ink)
+        """It takes paths to tell one digit from two, and a correction could split its own digit."""
+        can_group = self.path_weights is not None and not self.corrections.ink
+        return (self if can_group else _shipped("handwriting")).shares(ink)
 
     def corrected(self, example: Iterable[ArrayLike] | Bytes | Ink, name: str) -> Model:
         """A new model that reads these strokes, or this 28 × 28 image, as the class `name`."""

@@ -106,7 +106,8 @@ def _parts(header: dict[str, Any], arrays: Any) -> Parts:
     if len(names) < 2 or (digits and (len(names) != 10 or not isinstance(features, str))):
         raise ValueError
     rows = len(names) + len(arrays.get("non_digits", ()))
-    has_path = "path_weights" in arrays
+    if (has_path := "path_weights" in arrays) and (features != "directions" or hidden):
+        raise ValueError
     return {
         "W": array("W", len(names), n),
         "b": array("b", len(names)),

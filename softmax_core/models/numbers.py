@@ -8,14 +8,13 @@ from numpy.typing import ArrayLike
 
 from softmax_core.arrays import Floats
 from softmax_core.digits.grouping import Group, group_marks
-from softmax_core.digits.ink import Ink, penned, pictured, stacked
+from softmax_core.digits.ink import SKETCH, Ink, penned, pictured, stacked
 from softmax_core.digits.photos import mask_to_image, photo_to_marks
 from softmax_core.digits.pieces import Mask, thin_cuts
 from softmax_core.digits.strokes import Normalisation, clean_strokes
 from softmax_core.files import Source
 
 MOST_DIGITS = 6
-SKETCH = 40  # marks: with more, ink is one drawing and no row of digits
 SURE_ABOVE, CLEAR_ABOVE = 0.5, 0.9
 TRUST = 0.8  # in an image's log odds. With a path they are about twice as large, and count half.
 Shares = Callable[[Ink], Floats]  # gives the share of each digit, then of "not a digit"

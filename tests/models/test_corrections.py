@@ -12,7 +12,7 @@ from softmax_core.models.explanation import explain
 from softmax_core.models.teaching import teach
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.training import train
-from tests.drawings import DRAWINGS, HEART
+from tests.drawings import DRAWINGS, HEART, SPLIT_DRAWINGS
 
 model = load_model("handwriting")
 AWKWARD = {1: "7", 4: "9", 3: "8", 0: "6", 5: "2"}
@@ -45,6 +45,12 @@ def test_the_change_is_p_minus_y_times_one_direction():
 def test_a_change_of_mind_replaces_the_correction():
     after = model.corrected(DRAWINGS[1], "7").corrected(DRAWINGS[1], 4)
     assert after.read_number(DRAWINGS[1]) == "4" and after.corrections.classes.tolist() == [4]
+
+
+@pytest.mark.parametrize(("digit", "strokes"), SPLIT_DRAWINGS)
+def test_a_correction_never_splits_its_digit(digit, strokes):
+    for name in (str((digit + 5) % 10), "not a digit"):
+        assert len(model.corrected(strokes, name).read_number(strokes)) == 1
 
 
 def test_to_and_from_not_a_digit():

@@ -49,7 +49,6 @@ def switches(form: Form) -> Normalisation:
 def see(drawing: Drawing, values: Values) -> Seen:
     if drawing.picture is not None:
         return Seen(pictured(drawing.picture.reshape(SIDE, -1, SIDE).swapaxes(0, 1)))
-    # Corrections have no say in the grouping, or one could split the very digit that it is about.
     shares, how = load_model("handwriting").grouping_shares, switches(Form(values))
     try:
         return Seen(digits_in_strokes(drawing.strokes, shares, how, PEN_WIDTH / 2))
