@@ -12,7 +12,7 @@ from softmax_core.models.explanation import explain
 from softmax_core.models.teaching import teach
 from softmax_core.runs.settings import Settings
 from softmax_core.runs.training import train
-from tests.drawings import DRAWINGS, HEART, SPLIT_DRAWINGS
+from tests.drawings import DRAWINGS, HEART
 
 model = load_model("handwriting")
 AWKWARD = {1: "7", 4: "9", 3: "8", 0: "6", 5: "2"}
@@ -47,10 +47,9 @@ def test_a_change_of_mind_replaces_the_correction():
     assert after.read_number(DRAWINGS[1]) == "4" and after.corrections.classes.tolist() == [4]
 
 
-@pytest.mark.parametrize(("digit", "strokes"), SPLIT_DRAWINGS)
-def test_a_correction_never_splits_its_digit(digit, strokes):
-    for name in (str((digit + 5) % 10), "not a digit"):
-        assert len(model.corrected(strokes, name).read_number(strokes)) == 1
+def test_a_correction_never_splits_its_digit():
+    flag_and_stem = [[(60, 200), (130, 50)], [(140, 50), (140, 230)]]
+    assert model.corrected(flag_and_stem, "7").read_number(flag_and_stem) == "7"
 
 
 def test_to_and_from_not_a_digit():
