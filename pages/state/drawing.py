@@ -7,7 +7,7 @@ import numpy as np
 
 from softmax_core.arrays import Bytes
 from softmax_core.digits.features import SIDE
-from softmax_core.digits.strokes import Normalisation, strokes_to_image
+from softmax_core.digits.strokes import strokes_to_image
 
 PEN_WIDTH = 16
 Stroke = tuple[tuple[int, int], ...]
@@ -28,10 +28,10 @@ class Drawing:
     def undone(self) -> "Drawing":
         return Drawing(self.strokes[:-1])
 
-    def image(self, how: Normalisation = Normalisation()) -> Bytes | None:
+    def image(self) -> Bytes | None:
         if not self.strokes:
             return self.picture
-        return strokes_to_image(self.strokes, how, dot=PEN_WIDTH / 2)
+        return strokes_to_image(self.strokes, dot=PEN_WIDTH / 2)
 
     def memento(self) -> dict[str, Any]:
         picture = None if self.picture is None else picture_to_text(self.picture)

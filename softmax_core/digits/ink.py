@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from softmax_core.arrays import Bytes, Floats
 from softmax_core.digits.features import SIDE
 from softmax_core.digits.paths import PATH_FEATURES, path_features
-from softmax_core.digits.strokes import Normalisation, clean_strokes, strokes_to_image
+from softmax_core.digits.strokes import Normalisation, clean_strokes, clean_to_image
 
 SKETCH = 40  # marks: with more, ink is one drawing, and is judged by its image alone
 
@@ -42,9 +42,9 @@ def penned(
     strokes: Iterable[ArrayLike], how: Normalisation = Normalisation(), dot: float = 0
 ) -> Ink:
     """One digit, or none. To show what `how` does to a reading, only the usual one has a path."""
-    arrays = clean_strokes(strokes)
-    if (image := strokes_to_image(arrays, how, dot)) is None:
+    if not (arrays := clean_strokes(strokes)):
         return NO_INK
+    image = clean_to_image(arrays, how, dot)
     is_dot = np.ptp(np.vstack(arrays), axis=0).max() <= dot
     if how != Normalisation() or is_dot or len(arrays) > SKETCH:
         return pictured(image)

@@ -62,8 +62,11 @@ def strokes_to_image(
 ) -> Bytes | None:
     """None if there is no ink. y grows downward. Ink that spans no more than `dot` is a dot."""
     arrays = clean_strokes(strokes)
-    if not arrays:
-        return None
+    return clean_to_image(arrays, how, dot) if arrays else None
+
+
+def clean_to_image(arrays: list[Floats], how: Normalisation, dot: float) -> Bytes:
+    """The same, for at least one stroke that `clean_strokes` has returned."""
     points = np.vstack(arrays)
     low, extent = points.min(axis=0), np.ptp(points, axis=0)
     pen = how.pen * BOX * FINE

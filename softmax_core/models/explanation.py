@@ -1,6 +1,7 @@
 """Why a softmax model answered as it did, for one input."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ class Explanation:
     W: Floats
     intercepts: Floats
 
-    @property
+    @cached_property
     def parts(self) -> Floats:
         """(K, n): each feature times its weight."""
         return np.asarray(self.W * self.x.astype(float))

@@ -82,8 +82,9 @@ class Model:
         scores, classes = self._all_scores(images), len(self.W)
         return softmax(scores[:, :classes]), softmax(scores)[:, :classes].max(axis=1) > SURE_ABOVE
 
-    def _all_scores(self, inputs: Any) -> Floats:
-        scores = self.scores(X := self.encode(inputs))
+    def _all_scores(self, inputs: Any, X: Floats | None = None) -> Floats:
+        """`X` is the inputs' features, if they are at hand."""
+        scores = self.scores(X := self.encode(inputs) if X is None else X)
         if (others := self.non_digits) is not None:
             scores = np.hstack([scores, class_scores(others[:, :-1], others[:, -1], X)])
         if isinstance(inputs, Ink) and self.path_weights is not None:
@@ -134,7 +135,8 @@ class Model:
         if not (newest := example if isinstance(example, Ink) else self._redrawn(example)):
             raise ValueError("There is no ink to learn from. Draw something first.")
         ink, k = stacked([self.corrections.ink, newest]), names.index(str(name))
-        X, scores = self.encode(ink), self._all_scores(ink)
+        X = self.encode(ink)
+        scores = self._all_scores(ink, X)
         if k == len(self.W):  # the kind of non-digit that it most resembles
             k += int(scores[-1, k:].argmax())
         y = np.append(self.corrections.classes, k)
